@@ -1,0 +1,69 @@
+#include "formula/machine.hpp"
+
+namespace descent {
+namespace {
+
+/// Lanes are taken this many at a time, all read before any is written, so that the compiler can
+/// vectorise without knowing whether registers overlap.
+constexpr int stride = 8;
+
+} // namespace
+
+template <int Width>
+Machine<Width>::Machine(const Tape& tape, int inputCount, std::span<const double> constants)
+    : tape_(&tape), registers_(static_cast<std::size_t>(tape.registerCount) * Width) {
+  for (const auto& [place, value] : tape.literals) {
+    std::fill_n(lanesOf(place), Width, value);
+  }
+  int index = inputCount - static_cast<int>(constants.size());
+  for (const double constant : constants) {
+    std::fill_n(input(index++), Width, constant);
+  }
+  runOnce(Stage::Fixed);
+}
+
+template <int Width> void Machine<Width>::runOnce(Stage stage, int count) {
+  for (const auto& [op, result, a, b, c] : (*tape_)[stage].instructions) {
+    *lanesOf(result) = compute(op, *lanesOf(a), *lanesOf(b), *lanesOf(c));
+  }
+  for (const int place : (*tape_)[stage].exports) {
+    double* lanes = lanesOf(place);
+    std::fill_n(lanes, count, double{*lanes});
+  }
+}
+
+template <int Width> void Machine<Width>::execute(std::span<const Instruction> instructions, int count) {
+  double* const registers = registers_.data();
+  for (const Instruction& instruction : instructions) {
+    double* const result = registers + std::ptrdiff_t{instruction.result} * Width;
+    const double* const a = registers + std::ptrdiff_t{instruction.a} * Width;
+    const double* const b = registers + std::ptrdiff_t{instruction.b} * Width;
+    const double* const c = registers + std::ptrdiff_t{instruction.c} * Width;
+    if constexpr (Width == 1) {
+      *result = compute(instruction.op, *a, *b, *c);
+    } else {
+      const auto inStrides = [&](auto kernel) {
+        for (int first = 0; first < count; first += stride) {
+          std::array<double, stride> values{};
+          for (int lane = 0; lane < stride; ++lane) {
+            values[lane] = kernel(a[first + lane], b[first + lane], c[first + lane]);
+          }
+          for (int lane = 0; lane < stride; ++lane) {
+            result[first + lane] = values[lane];
+          }
+        }
+      };
+      const auto oneByOne = [&](auto kernel) {
+        for (int lane = 0; lane < count; ++lane) {
+          result[lane] = kernel(a[lane], b[lane], c[lane]);
+        }
+      };
+      withKernel(instruction.op, inStrides, oneByOne);
+    }
+  }
+}
+
+template class Machine<1>;
+template class Machine<machineWidth>;
+
+} // namespace descent

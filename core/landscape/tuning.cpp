@@ -1,0 +1,107 @@
+#include "landscape/tuning.hpp"
+
+#include "run/runner.hpp"
+
+namespace descent {
+namespace {
+
+constexpr std::array mantissas{1.0, 1.5, 2.0, 3.0, 5.0, 7.0};
+constexpr int decades = 10;
+constexpr int candidateCount = decades * static_cast<int>(mantissas.size());
+static_assert(candidateCount <= blockWidth);
+
+using Block = Lanes<blockWidth>;
+
+double candidate(int lowestDecade, int index) {
+  const int exponent = lowestDecade + index / static_cast<int>(mantissas.size());
+  const double mantissa = mantissas[index % mantissas.size()];
+  // Dividing by an exact power gives the double that the decimal would be typed as.
+  return exponent < 0 ? mantissa / std::pow(10, -exponent) : mantissa * std::pow(10, exponent);
+}
+
+/// How every candidate fared: its loss at intervals, and its last gradient against its first.
+struct Race {
+  std::vector<Block> losses;
+  Block slopeLeft = Block::Ones();
+  Mask<blockWidth> failed{};
+};
+
+bool strays(const Points<blockWidth>& theta, int lane, const Window& window) {
+  const auto outside = [](double value, double low, double high) { return std::abs(value - (low + high) / 2) > 0.75 * (high - low); };
+  return outside(theta[0][lane], window.xMin, window.xMax) || (theta.size() > 1 && outside(theta[1][lane], window.yMin, window.yMax));
+}
+
+Race race(const Problem& problem, std::span<const Lane> lanes, int steps, std::optional<Window> window) {
+  constexpr int samples = 32;
+  Runner<blockWidth> runner(problem, lanes, {steps, 0});
+  const Step<blockWidth>& state = runner.step();
+  const auto slope = [&] { return Block(dot<blockWidth>(state.gradientHere, state.gradientHere).sqrt()); };
+  const Block firstSlope = slope();
+  if (window && strays(state.theta, 0, *window)) {
+    window.reset();
+  }
+  Race result{.losses = {runner.fullLoss()}};
+  while (runner.stepsTaken() < steps && runner.advance()) {
+    for (int lane = 0; window && lane < candidateCount; ++lane) {
+      result.failed[lane] = result.failed[lane] || strays(state.theta, lane, *window);
+    }
+    if ((steps - runner.stepsTaken()) % std::max(1, steps / samples) == 0) {
+      result.losses.push_back(runner.fullLoss());
+    }
+  }
+  for (int lane = 0; lane < candidateCount; ++lane) {
+    result.failed[lane] = result.failed[lane] || !state.running[lane];
+  }
+  if (!state.isBatched) {
+    result.slopeLeft = slope() / firstSlope;
+  }
+  return result;
+}
+
+/// Lower is better: the digits gained over the run and at its end, and a bonus for settling.
+std::vector<double> scores(const Race& result) {
+  const double first = result.losses[0][0];
+  double best = first;
+  for (const Block& loss : result.losses) {
+    for (int lane = 0; lane < candidateCount; ++lane) {
+      best = result.failed[lane] ? best : std::min(best, loss[lane]);
+    }
+  }
+  std::vector<double> all;
+  for (int lane = 0; lane < candidateCount; ++lane) {
+    const auto digits = [&](const Block& loss) { return std::log10(std::max((loss[lane] - best) / (first - best), 1e-6)); };
+    double score = digits(result.losses.back()) + std::log10(std::max(result.slopeLeft[lane], 1e-4)) / 2;
+    for (const Block& loss : result.losses) {
+      score += 2 * digits(loss) / static_cast<double>(result.losses.size());
+    }
+    all.push_back(result.failed[lane] || !std::isfinite(score) ? infinity : score);
+  }
+  return all;
+}
+
+} // namespace
+
+double suggestStepSize(const Problem& problem, const RunSpec& spec, std::span<const double> start, int steps,
+                       std::optional<Window> window) {
+  // The suggestion must come within a frame or two, so costly problems get a shorter trial.
+  const std::size_t rowsEachStep = std::max<std::size_t>(1, spec.batch ? spec.batch->size : problem.rowCount);
+  const int affordable = static_cast<int>(std::clamp<std::size_t>(40'000 / (rowsEachStep * start.size()), 10, 1000));
+  std::vector<RunSpec> specs(candidateCount, spec);
+  std::vector<Lane> lanes(candidateCount);
+  for (const int lowestDecade : {-7, -16, -25}) {
+    for (int index = 0; index < candidateCount; ++index) {
+      specs[index].lr = candidate(lowestDecade, index);
+      lanes[index] = {&specs[index], start};
+    }
+    std::vector<double> all = scores(race(problem, lanes, std::clamp(steps, 10, affordable), window));
+    // A candidate is only as good as the next larger one.
+    std::transform(all.begin(), all.end() - 1, all.begin() + 1, all.begin(), [](double a, double b) { return std::max(a, b); });
+    const auto best = std::min_element(all.begin(), all.end() - 1);
+    if (*best < 0) {
+      return candidate(lowestDecade, static_cast<int>(best - all.begin()));
+    }
+  }
+  return 0.01; // Nothing helps: the start is at rest already, or undefined.
+}
+
+} // namespace descent

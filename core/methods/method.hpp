@@ -1,0 +1,67 @@
+#pragma once
+
+#include "base/lanes.hpp"
+#include "base/parameter.hpp"
+
+#include <span>
+
+namespace descent {
+
+template <int W> class Step;
+
+/// A line of an update rule, in the formula language. `grad` is ∇J.
+struct RuleLine {
+  std::string_view text;
+  std::string_view caption;
+  /// `key=value` for a line that depends on a setting, or the name of a branch that steps report.
+  std::string_view when{};
+};
+
+/// Something a method remembers between steps. It starts at 0.
+struct Memory {
+  enum class Shape : unsigned char { Scalar, Vector, Matrix, Custom };
+
+  std::string_view name;
+  Shape shape = Shape::Vector;
+  std::size_t (*customSize)(std::size_t dimension, const Settings&) = nullptr;
+};
+
+struct MethodInfo {
+  enum class StepSize : unsigned char {
+    Required,
+    One,      ///< Defaults to 1.
+    Searched, ///< Defaults to the Wolfe search.
+    Own,      ///< The method takes no `lr`, and no batch.
+  };
+
+  std::string_view key;
+  std::string_view name;
+  std::string_view family;
+  std::string_view summary;
+  std::string_view source;
+  std::span<const Parameter> parameters{};
+  std::span<const Memory> memory{};
+  std::span<const RuleLine> rule{};
+  StepSize stepSize = StepSize::Required;
+  bool takesSearch = false;
+  bool needsLeastSquares = false;
+  bool needsSpectrum = false;
+  double wolfeSlope = 0.9; ///< The default of the Wolfe search's `c2`.
+};
+
+struct Method : MethodInfo {
+  template <int W> void update(Step<W>& step) const {
+    if constexpr (W == 1) {
+      single(step);
+    } else {
+      block(step);
+    }
+  }
+
+  void (*single)(Step<1>&);
+  void (*block)(Step<blockWidth>&);
+};
+
+std::span<const Method> methods();
+
+} // namespace descent

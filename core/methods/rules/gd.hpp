@@ -1,0 +1,28 @@
+#pragma once
+
+#include "methods/common.hpp"
+
+namespace descent::rules {
+
+struct GradientDescent {
+  static constexpr std::array rule{takeGradient, RuleLine{"theta = theta - lr g", "step against it"}};
+  static constexpr MethodInfo info{
+      .key = "gd",
+      .name = "Gradient descent",
+      .family = firstOrder,
+      .summary = "Steps straight downhill, further where the slope is steeper.",
+      .source = "Cauchy, 1847",
+      .rule = rule,
+      .takesSearch = true,
+  };
+
+  template <int W> static void update(Step<W>& step) {
+    const auto& g = step.gradient();
+    for (const auto i : step.coordinates()) {
+      step.direction[i] = -g[i];
+    }
+    step.follow();
+  }
+};
+
+} // namespace descent::rules

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "methods/common.hpp"
+
+namespace descent::rules {
+
+/// Which of the buffer and the step the step size multiplies. `Unscaled` is for Nesterov's method.
+enum class Form : unsigned char { Outside, Inside, Unscaled };
+
+struct Momentum {
+  static constexpr Parameter form{.key = "form",
+                                  .label = "step size goes",
+                                  .help = "Outside the buffer, as in PyTorch, or inside it, as in the heavy ball. They "
+                                          "differ only when the step size changes.",
+                                  .type = Parameter::Type::Choice,
+                                  .fallback = 0,
+                                  .choices = {"outside", "inside"}};
+  static constexpr std::array parameters{momentumBeta, form};
+  static constexpr std::array memory{Memory{"u"}};
+  static constexpr std::array rule{
+      takeGradient,
+      RuleLine{"u = beta u + g", "add it to the fading buffer", "form=outside"},
+      RuleLine{"theta = theta - lr u", "step against the buffer", "form=outside"},
+      RuleLine{"u = beta u + lr g", "add it to the fading buffer", "form=inside"},
+      RuleLine{"theta = theta - u", "step against the buffer", "form=inside"},
+  };
+  static constexpr MethodInfo info{
+      .key = "momentum",
+      .name = "Momentum",
+      .family = firstOrder,
+      .summary = "Keeps part of its last step, so it gathers speed along valleys and overshoots at bends.",
+      .source = "Polyak, 1964; Rumelhart, Hinton and Williams, 1986",
+      .parameters = parameters,
+      .memory = memory,
+      .rule = rule,
+  };
+
+  template <int W> static Form formOf(const Step<W>& step) { return static_cast<Form>(static_cast<int>(step.settings[1][0])); }
+
+  template <int W> static void roll(Step<W>& step, const Points<W>& g) {
+    const auto& beta = step.settings[0];
+    auto& u = step.memory[0];
+    const Lanes<W> one = Lanes<W>::Ones();
+    const Lanes<W>& gain = formOf(step) == Form::Inside ? step.lr : one;
+    const Lanes<W>& scale = formOf(step) == Form::Inside ? one : step.lr;
+    step.note(Role::Part, "momentum", [&](std::size_t i) -> Lanes<W> { return -scale * beta * u[i]; });
+    step.note(Role::Part, "gradient step", [&](std::size_t i) -> Lanes<W> { return -step.lr * g[i]; });
+    step.noteNumbers(Role::Memory, "", {beta[0], gain[0], scale[0]});
+    for (const auto i : step.coordinates()) {
+      u[i] = beta * u[i] + gain * g[i];
+      step.next[i] = step.theta[i] - scale * u[i];
+    }
+  }
+
+  template <int W> static void update(Step<W>& step) { roll(step, step.gradient()); }
+};
+
+} // namespace descent::rules

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "steps/search.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+namespace descent {
+
+/// What a noted quantity is for. Views know these roles, and no method.
+enum class Role : unsigned char {
+  Before,        ///< A name in the rule, as the step found it.
+  After,         ///< A name in the rule, as the step set it.
+  Part,          ///< One of the vectors whose sum is the step.
+  Probe,         ///< Another point at which the gradient was taken.
+  ProbeGradient, ///< The gradient there.
+  Rates,         ///< The step size of each coordinate.
+  Model,         ///< The Hessian of the quadratic that the step aims at the bottom of.
+  InverseModel,  ///< Or its inverse.
+  Memory,        ///< carry, gain, now, fresh, earlier: buffer = carry·buffer + gain·g, and the step
+                 ///< opposes now·buffer + fresh·g + earlier·(the last buffer). Missing numbers are 0.
+  Branch,        ///< The `when` of the rule's lines that this step followed.
+};
+
+struct Note {
+  Role role;
+  std::string_view name;
+  std::vector<double> values{};
+  std::size_t columns = 1;
+};
+
+/// A step's account of itself.
+struct Trace {
+  [[nodiscard]] const Note* find(Role role, std::string_view name = {}) const {
+    const auto found = std::find_if(notes.rbegin(), notes.rend(), [&](const Note& note) {
+      return note.role == role && (name.empty() || note.name == name);
+    });
+    return found == notes.rend() ? nullptr : &*found;
+  }
+
+  std::vector<Note> notes;
+  std::vector<Trial> trials;
+};
+
+/// Things about a step that its result reports.
+enum class Flag : unsigned char {
+  UphillDirection, ///< The method's direction went uphill, so −g replaced it.
+  UphillStep,      ///< The search chose a step that raises the loss.
+  SkippedUpdate,   ///< The last step showed no positive curvature, so the model was kept as it was.
+  Restart,         ///< The search found no step, so the model was dropped for −g.
+};
+
+inline constexpr std::array<std::string_view, 4> flagNames{"uphillDirection", "uphillStep", "skippedUpdate", "restart"};
+
+} // namespace descent

@@ -1,0 +1,106 @@
+#include "base/text.hpp"
+#include "formula/lower.hpp"
+#include "problems/kinds.hpp"
+#include "problems/problem.hpp"
+#include "problems/program.hpp"
+
+namespace descent {
+namespace {
+
+template <int W> class FormulaObjective final : public Objective<W> {
+public:
+  explicit FormulaObjective(Program& program) : machines_(program) {}
+
+  void value(const Points<W>& theta, const Rows& /*rows*/, Lanes<W>& value) override {
+    value = Output(run(Product::Value, theta).output(0));
+  }
+
+  void gradient(const Points<W>& theta, const Rows& /*rows*/, Lanes<W>& value, Points<W>& gradient) override {
+    auto& machine = run(Product::ValueAndGradient, theta);
+    value = Output(machine.output(0));
+    for (std::size_t i = 0; i < gradient.size(); ++i) {
+      gradient[i] = Output(machine.output(i + 1));
+    }
+  }
+
+  void curvature(Curvature /*kind*/, const Points<W>& theta, const Rows& /*rows*/, Points<W>& matrix) override {
+    auto& machine = run(Product::Hessian, theta);
+    forEachMirrored(theta.size(), [&](auto entry, auto output) { matrix[entry] = Output(machine.output(output)); });
+  }
+
+private:
+  using Output = Eigen::Map<const Lanes<W>>;
+  static constexpr int width = W == 1 ? 1 : machineWidth;
+
+  Machine<width>& run(Product product, const Points<W>& theta) {
+    auto& machine = machines_[product];
+    for (std::size_t i = 0; i < theta.size(); ++i) {
+      Eigen::Map<Lanes<W>>(machine.input(static_cast<int>(i))) = theta[i];
+    }
+    machine.run(Stage::First, this->lanesInUse);
+    return machine;
+  }
+
+  Machines<width> machines_;
+};
+
+class FormulaProblem final : public Problem {
+public:
+  explicit FormulaProblem(const FormulaSpec& spec)
+      : Problem(spec.variables), program_(spec.variables.size(), 0, spec.constants) {
+    Names inputs = variables;
+    inputs.insert(inputs.end(), spec.constantNames.begin(), spec.constantNames.end());
+    const std::string advice = "The variables are " + listed(variables, "and") +
+                               R"(; list others in "variables", or give it a value in "constants".)";
+    program_.objective = lower(spec.syntax, program_.graph, inputs, advice);
+    isQuadratic = program_.objective.node().degree <= 2;
+  }
+
+  /// Work that depends on x alone is done once for a strip of columns, and on y alone once for its row.
+  void fill(const Grid& grid, std::span<double> values) const override {
+    std::vector<double> fixed(grid.base.begin() + 2, grid.base.end());
+    fixed.insert(fixed.end(), program_.constants.begin(), program_.constants.end());
+    std::vector<Stage> stages(program_.inputCount(), Stage::Fixed);
+    stages[0] = Stage::First;
+    stages[1] = Stage::Second;
+    const Tape tape({&program_.objective, 1}, stages);
+    Machine<machineWidth> machine(tape, program_.inputCount(), fixed);
+
+    const std::size_t nx = grid.xs.size();
+    for (std::size_t first = 0; first < nx; first += machineWidth) {
+      const int count = static_cast<int>(std::min<std::size_t>(machineWidth, nx - first));
+      std::copy_n(&grid.xs[first], count, machine.input(0));
+      machine.run(Stage::First, count);
+      for (std::size_t row = 0; row < grid.ys.size(); ++row) {
+        *machine.input(1) = grid.ys[row];
+        machine.runOnce(Stage::Second, count);
+        machine.run(Stage::Both, count);
+        std::copy_n(machine.output(0), count, &values[row * nx + first]);
+      }
+    }
+  }
+
+  [[nodiscard]] Fault diagnose(std::span<const double> theta, const Rows& /*rows*/) const override {
+    std::vector<double> inputs(theta.begin(), theta.end());
+    inputs.insert(inputs.end(), program_.constants.begin(), program_.constants.end());
+    return program_.tape(Product::ValueAndGradient).diagnose(inputs);
+  }
+
+protected:
+  [[nodiscard]] std::unique_ptr<Objective<1>> single() const override {
+    return std::make_unique<FormulaObjective<1>>(program_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Objective<blockWidth>> block() const override {
+    return std::make_unique<FormulaObjective<blockWidth>>(program_);
+  }
+
+private:
+  mutable Program program_; // Compiles its tapes on demand.
+};
+
+} // namespace
+
+std::shared_ptr<const Problem> makeProblem(const FormulaSpec& spec) { return std::make_shared<FormulaProblem>(spec); }
+
+} // namespace descent

@@ -1,0 +1,37 @@
+#include "problems/program.hpp"
+
+#include "formula/derivative.hpp"
+
+namespace descent {
+
+Program::Program(std::size_t variableCount, std::size_t columnCount, std::vector<double> fixedInputs)
+    : graph(static_cast<int>(variableCount)), constants(std::move(fixedInputs)), stages_(variableCount, Stage::First) {
+  stages_.insert(stages_.end(), columnCount, Stage::Second);
+  stages_.insert(stages_.end(), constants.size(), Stage::Fixed);
+}
+
+const Tape& Program::tape(Product product) {
+  auto& tape = tapes_[std::to_underlying(product)];
+  return tape ? *tape : tape.emplace(results(product), stages_);
+}
+
+std::vector<Term> Program::results(Product product) {
+  if (product == Product::Value) {
+    return {objective};
+  }
+  std::vector<Term> slopes = gradientOf(product == Product::GaussNewton ? prediction : objective);
+  if (product == Product::ValueAndGradient) {
+    slopes.insert(slopes.begin(), objective);
+    return slopes;
+  }
+  std::vector<Term> triangle;
+  for (std::size_t i = 0; i < slopes.size(); ++i) {
+    const std::vector<Term> row = product == Product::Hessian ? gradientOf(slopes[i]) : slopes;
+    for (std::size_t j = 0; j <= i; ++j) {
+      triangle.push_back(product == Product::Hessian ? row[j] : (lossCurvature * slopes[i]) * row[j]);
+    }
+  }
+  return triangle;
+}
+
+} // namespace descent

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "formula/machine.hpp"
+
+#include <optional>
+
+namespace descent {
+
+/// What a tape computes. Matrices come as their lower triangle, row after row.
+enum class Product : unsigned char { Value, ValueAndGradient, Hessian, GaussNewton };
+
+/// An objective as a graph, with the tapes of its derivatives compiled when first asked for.
+/// Its inputs are the variables (the first stage), then data columns (the second), then constants.
+class Program {
+public:
+  Program(std::size_t variableCount, std::size_t columnCount, std::vector<double> fixedInputs);
+
+  const Tape& tape(Product product);
+
+  [[nodiscard]] int inputCount() const { return static_cast<int>(stages_.size()); }
+
+  Graph graph;
+  std::vector<double> constants;
+  Term objective;
+  Term prediction;          ///< For a fit.
+  double lossCurvature = 0; ///< The second derivative of a squared loss by the prediction.
+
+private:
+  std::vector<Term> results(Product product);
+
+  std::vector<Stage> stages_;
+  std::array<std::optional<Tape>, 4> tapes_;
+};
+
+/// A machine for each of a program's tapes, made when first used.
+template <int Width> class Machines {
+public:
+  explicit Machines(Program& program) : program_(&program) {}
+
+  Machine<Width>& operator[](Product product) {
+    auto& machine = machines_[std::to_underlying(product)];
+    return machine ? *machine : machine.emplace(program_->tape(product), program_->inputCount(), program_->constants);
+  }
+
+private:
+  Program* program_;
+  std::array<std::optional<Machine<Width>>, 4> machines_;
+};
+
+/// Calls `store(entry, output)` for both halves of a symmetric matrix that a tape gives one half of.
+template <class Store> void forEachMirrored(std::size_t size, Store store) {
+  std::size_t output = 0;
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j <= i; ++j, ++output) {
+      store(i * size + j, output);
+      store(j * size + i, output);
+    }
+  }
+}
+
+} // namespace descent

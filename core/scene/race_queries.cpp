@@ -1,0 +1,53 @@
+#include "scene/race_queries.hpp"
+
+#include "landscape/framing.hpp"
+#include "scene/catalogue.hpp"
+#include "scene/race.hpp"
+
+namespace descent::queries {
+
+Reply complete(Race& race, const Field& /*request*/) { return race.scene.complete; }
+
+Reply result(Race& race, const Field& request) {
+  const Run& run = race.run(request);
+  const History& history = run.history();
+  Reply reply;
+  reply.fields["status"] = statusNames[std::to_underlying(run.status())];
+  if (const auto ending = run.ending()) {
+    reply.fields["endsAt"] = endingNames[std::to_underlying(*ending)];
+  }
+  reply.fields["dimension"] = run.problem().dimension();
+  reply.lend("theta", history.theta);
+  reply.lend("loss", history.loss);
+  reply.lend("lr", history.lr);
+  if (run.spec().beta) {
+    reply.lend("beta", history.beta);
+  }
+  if (run.problem().validationRowCount > 0) {
+    reply.lend("validationLoss", history.validationLoss);
+  }
+  reply.lend("epoch", history.epoch);
+  reply.lend("cost.loss", history.lossEvaluations);
+  reply.lend("cost.gradient", history.gradientEvaluations);
+  reply.lend("cost.hessian", history.hessianEvaluations);
+  reply.lend("cost.rows", history.rowsTouched);
+  for (std::size_t flag = 0; flag < flagNames.size(); ++flag) {
+    reply.lend("flagged." + std::string(flagNames[flag]), history.flagged[flag]);
+  }
+  return reply;
+}
+
+Reply suggest(Race& race, const Field& request) { return suggestRun(race.scene, request["run"]); }
+
+Reply frame(Race& race, const Field& /*request*/) {
+  Framing framing(*race.scene.stated.problem, race.scene.start);
+  for (const Run& run : race.runs) {
+    framing.include(run);
+  }
+  const Window window = framing.window();
+  Reply reply;
+  reply.fields["window"] = {window.xMin, window.xMax, window.yMin, window.yMax};
+  return reply;
+}
+
+} // namespace descent::queries

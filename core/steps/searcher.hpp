@@ -1,0 +1,128 @@
+#pragma once
+
+#include "steps/meter.hpp"
+#include "steps/search.hpp"
+
+namespace descent {
+
+/// Runs one line search in each lane, evaluating their trials together.
+template <int W> class Searcher {
+public:
+  /// Where each lane stands, and where it is heading.
+  struct Start {
+    const Points<W>& theta;
+    const Points<W>& direction;
+    const Lanes<W>& loss;
+    const Lanes<W>& slope;
+    const Mask<W>& wellScaled; ///< Where the direction's length is itself the likely step.
+  };
+
+  Searcher(const SearchKind& kind, std::size_t dimension)
+      : needsSlope_(kind.needsSlope), point_(zeros<W>(dimension)), gradient_(point_) {}
+
+  void configure(int lane, const SearchChoice& choice) { searches_[lane] = choice.kind->make(choice.settings); }
+
+  /// Sets `alpha` in each of `lanes`, to 0 where there is no step. Lane 0's trials go to `log`, if given.
+  /// Returns the lanes whose step goes uphill.
+  Mask<W> search(const Start& start, const Mask<W>& lanes, Meter<W>& meter, Lanes<W>& alpha, std::vector<Trial>* log) {
+    Mask<W> trying{};
+    Mask<W> uphill{};
+    for (int lane = 0; lane < W; ++lane) {
+      if (lanes[lane]) {
+        meter.own[lane].loss += knownLoss[lane] ? 0 : 1;
+        trying[lane] = settle(searches_[lane]->begin(lineOf(start, lane)), start, lane, alpha);
+      }
+    }
+    for (int trials = 1; std::ranges::any_of(trying, std::identity{}); ++trials) {
+      evaluate(start, alpha, meter);
+      for (int lane = 0; lane < W; ++lane) {
+        if (!trying[lane]) {
+          continue;
+        }
+        meter.charge(lane, {.loss = 1, .gradient = needsSlope_ ? 1.0 : 0.0});
+        const bool isFinite = std::isfinite(value_[lane]) && std::isfinite(slope_[lane]);
+        const Trial trial{alpha[lane], isFinite ? value_[lane] : infinity, isFinite ? slope_[lane] : infinity};
+        if (log != nullptr) {
+          log->push_back(trial);
+        }
+        const Verdict verdict = fallsForEver(trial, start, lane) ? accept(trial.alpha) : searches_[lane]->tell(trial);
+        trying[lane] = settle(verdict.kind == Verdict::Kind::Try && trials >= mostTrials ? noStep : verdict, start, lane, alpha);
+        uphill[lane] = verdict.goesUphill;
+      }
+    }
+    return uphill;
+  }
+
+  [[nodiscard]] bool knowsGradient(int lane) const { return needsSlope_ && knownLoss[lane]; }
+
+  /// Whether a trial has already paid for the loss at the lane's present point.
+  Mask<W> knownLoss{};
+  Lanes<W> expectedFall = Lanes<W>::Zero(); ///< αφ′(0) of each lane's last step.
+
+private:
+  /// Enough to cross the whole range of doubles by factors of 0.99.
+  static constexpr int mostTrials = 150'000;
+
+  [[nodiscard]] Line lineOf(const Start& start, int lane) const {
+    double size = 1;
+    double speed = 0;
+    double shortest = infinity;
+    for (std::size_t i = 0; i < point_.size(); ++i) {
+      const double coordinate = std::abs(start.theta[i][lane]);
+      const double rate = std::abs(start.direction[i][lane]);
+      size = std::max(size, coordinate);
+      speed = std::max(speed, rate);
+      // Half a unit in the last place; a coordinate at 0 counts as tiny instead, so that searches end.
+      shortest = std::min(shortest, 0x1p-54 * std::max(coordinate, 1e-30) / rate);
+    }
+    // Otherwise expect the same fall as last time, within a move as large as θ itself.
+    const double repeat = expectedFall[lane] < 0 ? expectedFall[lane] / start.slope[lane] : infinity;
+    const double guess = start.wellScaled[lane] ? 1 : std::min(repeat, size / speed);
+    return {{0, start.loss[lane], start.slope[lane]}, guess, shortest};
+  }
+
+  void evaluate(const Start& start, const Lanes<W>& alpha, Meter<W>& meter) {
+    for (std::size_t i = 0; i < point_.size(); ++i) {
+      point_[i] = start.theta[i] + alpha * start.direction[i];
+    }
+    if (needsSlope_) {
+      meter.objective->gradient(point_, meter.rows, value_, gradient_);
+      slope_ = dot<W>(gradient_, start.direction);
+    } else {
+      meter.objective->value(point_, meter.rows, value_);
+    }
+  }
+
+  /// Such a trial is taken, and the run then sees that it has diverged.
+  [[nodiscard]] bool fallsForEver(const Trial& trial, const Start& start, int lane) const {
+    const auto isHuge = [&](const Lanes<W>& coordinate) { return std::abs(coordinate[lane]) > divergenceLimit; };
+    return trial.value < -divergenceLimit ||
+           (trial.value < start.loss[lane] && trial.slope < 0 && std::ranges::any_of(point_, isHuge));
+  }
+
+  /// Whether the lane has another trial to make.
+  bool settle(const Verdict& verdict, const Start& start, int lane, Lanes<W>& alpha) {
+    alpha[lane] = std::isfinite(verdict.alpha) ? verdict.alpha : 0;
+    if (verdict.kind == Verdict::Kind::Try && alpha[lane] > 0) {
+      return true;
+    }
+    bool moves = false;
+    for (std::size_t i = 0; i < point_.size(); ++i) {
+      moves = moves || start.theta[i][lane] + alpha[lane] * start.direction[i][lane] != start.theta[i][lane];
+    }
+    alpha[lane] = moves ? alpha[lane] : 0;
+    expectedFall[lane] = alpha[lane] * start.slope[lane];
+    knownLoss[lane] = true;
+    return false;
+  }
+
+  bool needsSlope_;
+  // Searches keep nothing from one step to the next, so copies of a run can share them.
+  std::array<std::shared_ptr<Search>, W> searches_;
+  Points<W> point_;
+  Points<W> gradient_;
+  Lanes<W> value_ = Lanes<W>::Zero();
+  Lanes<W> slope_ = Lanes<W>::Zero();
+};
+
+} // namespace descent

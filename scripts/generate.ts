@@ -1,0 +1,54 @@
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { deflateRawSync } from "node:zlib";
+import type { Catalogue, CatalogueEntry, Method, Parameter } from "../wasm/replies.ts";
+
+const folder = "wasm/generated";
+
+const union = (words: string[]) => words.map((word) => JSON.stringify(word)).join(" | ");
+
+function typeOf({ type, choices, schedulable }: Parameter): string {
+  if (type === "choice") return union(choices);
+  if (type === "flag") return "boolean";
+  if (type === "reals" || type === "integers") return "readonly number[]";
+  return schedulable ? "number | Schedule" : "number";
+}
+
+function fields(parameters: Parameter[], allOptional = false): string {
+  const field = (parameter: Parameter) =>
+    `\n/** ${parameter.help} */\n${parameter.key}${allOptional || "default" in parameter ? "?" : ""}: ${typeOf(parameter)};`;
+  return parameters.map(field).join("");
+}
+
+function stepSizeField({ stepSize, takesSearch }: Method): string {
+  if (stepSize === "own") return "";
+  return `lr${stepSize === "required" ? "" : "?"}: number | Schedule${takesSearch ? " | LineSearch" : ""}; batch?: Batch;`;
+}
+
+function typesOf(catalogue: Catalogue): string {
+  const kinds = (entries: CatalogueEntry[]) =>
+    entries.map(({ key, parameters }) => `{ kind: "${key}"; ${fields(parameters)} }`).join("\n| ");
+  const runs = catalogue.methods.map(
+    (method) => `{ /** ${method.summary} */ method: "${method.key}"; ${stepSizeField(method)} ${fields(method.parameters)} }`,
+  );
+  return `export type Schedule = (${kinds(catalogue.schedules)}) & { ${fields(catalogue.timing)} };
+export type LineSearch = ${kinds(catalogue.searches)};
+export interface Batch { ${fields(catalogue.batch)} }
+export type Run = (${runs.join("\n| ")}) & { label?: string; start?: readonly number[] | Float64Array };
+export type Panel = ${union(catalogue.panels)};
+export type Series = ${union(catalogue.series)};
+export type Axis = ${union(catalogue.axes)};
+export interface ViewOptions { ${fields(catalogue.view, true)}
+show?: readonly Panel[]; chart?: Series; against?: Axis }
+`;
+}
+
+/** Turns the compiled core into modules, and its catalogue into types. */
+export async function generate(): Promise<void> {
+  mkdirSync(folder, { recursive: true });
+  for (const file of ["engine.mjs", "engine.d.mts"]) copyFileSync(`build/wasm/wasm/${file}`, `${folder}/${file}`);
+  // Deflated first, because base64 hides the repetition in wasm from a server's gzip.
+  const deflated = deflateRawSync(readFileSync("build/wasm/wasm/engine.wasm"), { level: 9 }).toString("base64");
+  writeFileSync(`${folder}/bytes.ts`, `export const deflatedWasm: string = "${deflated}";\n`);
+  const { catalogue } = await import("../wasm/index.ts");
+  writeFileSync(`${folder}/catalogue.ts`, typesOf(await catalogue()));
+}

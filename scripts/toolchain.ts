@@ -1,0 +1,75 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import envPaths from "env-paths";
+import { lock } from "proper-lockfile";
+import which from "which";
+import { announce, run, TaskError } from "./shell.ts";
+
+const pins = {
+  tools: [
+    "emscripten=4.0.9",
+    "eigen=5.0.1",
+    "catch2=3.16.0",
+    "nlohmann_json=3.12.0",
+    "fast_float=8.1.0",
+    "clang-tools=21.1.8",
+    "cmake=4.4",
+    "ninja=1.13",
+    "ruff=0.16",
+    "nodejs=22",
+    "python=3.13",
+  ],
+  // Emscripten's package brings an older Binaryen than Emscripten needs, and the two cannot share a prefix.
+  binaryen: ["binaryen=121"],
+};
+
+export interface Toolchain {
+  /** Changes whenever the pinned versions do. */
+  id: string;
+  prefix: string;
+  env: NodeJS.ProcessEnv;
+}
+
+function findConda(): string {
+  const candidates = ["micromamba", process.env.MAMBA_EXE, "mamba", "conda", process.env.CONDA_EXE];
+  const found = candidates.map((name) => name && which.sync(name, { nothrow: true })).find(Boolean);
+  if (found) return found;
+  throw new TaskError(
+    "Descent Lab installs its C++ toolchain with micromamba, mamba or conda, and none of them is on PATH.\n" +
+      "Install one and run this again. Micromamba is a single file: " +
+      "https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html",
+  );
+}
+
+async function install(home: string, name: keyof typeof pins): Promise<void> {
+  const prefix = join(home, name);
+  // Written last, so that an interrupted install is thrown away and done again.
+  const finished = `${prefix}.finished`;
+  if (existsSync(finished) && existsSync(prefix)) return;
+  const conda = findConda();
+  announce(`Installing ${pins[name].join(", ")}\n  into ${prefix}. This happens once, and can take a few minutes.`);
+  mkdirSync(home, { recursive: true });
+  const release = await lock(home, { retries: { forever: true, maxTimeout: 2000 } });
+  try {
+    if (existsSync(finished) && existsSync(prefix)) return;
+    rmSync(finished, { force: true });
+    rmSync(prefix, { recursive: true, force: true });
+    await run(conda, ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge", ...pins[name]]);
+    writeFileSync(finished, "");
+  } finally {
+    await release();
+  }
+}
+
+/** The pinned compilers and libraries, installed into the user's cache folder if they are not there. */
+export async function toolchain(): Promise<Toolchain> {
+  if (process.platform === "win32") throw new TaskError("On Windows, build Descent Lab inside WSL.");
+  const id = createHash("sha256").update(JSON.stringify(pins)).digest("hex").slice(0, 8);
+  const home = resolve(process.env.DESCENT_LAB_CACHE ?? envPaths("descent-lab", { suffix: "" }).cache, `toolchain-${id}`);
+  await install(home, "tools");
+  await install(home, "binaryen");
+  const prefix = join(home, "tools");
+  const path = [join(prefix, "bin"), resolve("node_modules/.bin"), process.env.PATH].join(delimiter);
+  return { id, prefix, env: { ...process.env, PATH: path, EM_BINARYEN_ROOT: join(home, "binaryen") } };
+}

@@ -1,0 +1,18 @@
+add_executable(engine bindings.cpp)
+target_link_libraries(engine PRIVATE descent_core embind)
+target_compile_options(engine PRIVATE -Oz)
+set_target_properties(engine PROPERTIES SUFFIX .mjs)
+target_link_options(
+  engine
+  PRIVATE
+  --emit-tsd=engine.d.mts
+  -sMODULARIZE
+  -sEXPORT_ES6
+  -sENVIRONMENT=web
+  -sINCOMING_MODULE_JS_API=wasmBinary,locateFile
+  -sFILESYSTEM=0
+  -sALLOW_MEMORY_GROWTH
+  -sSTACK_SIZE=2MB
+  # A strict Content-Security-Policy forbids generating code at run time.
+  -sDYNAMIC_EXECUTION=0
+  -sEMBIND_AOT)

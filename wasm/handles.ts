@@ -1,0 +1,139 @@
+import { encode, unwrap, type Engine } from "./engine.ts";
+import type { ProblemHandle, RaceHandle } from "./generated/engine.mjs";
+import type * as Replies from "./replies.ts";
+import type { LineSearch, Numbers, Problem, Run, Scene, Schedule, Window } from "./scene.ts";
+
+export interface ContourRequest {
+  window: Window;
+  /** `[nx, ny]` nodes, edges included. */
+  size: readonly [number, number];
+  /** The values to trace, or how many to choose and how. */
+  levels: Numbers | { count: number; spacing?: Replies.Spacing | "auto" };
+  /** With more than two variables: a point that the slice passes through. */
+  through?: Numbers;
+  /** How far a line may stray from its level, in cells. The default is 0.1. */
+  tolerance?: number;
+}
+
+/** Runs `open` on a new handle, which is deleted if that fails. */
+function opened<Reply>(handle: { delete(): void }, open: () => object): Reply {
+  try {
+    return unwrap(open());
+  } catch (error) {
+    handle.delete();
+    throw error;
+  }
+}
+
+/** Calls `use`, and then frees what it used. */
+export function borrowing<Owner extends { dispose(): void }, Result>(owner: Owner, use: (owner: Owner) => Result): Result {
+  try {
+    return use(owner);
+  } finally {
+    owner.dispose();
+  }
+}
+
+/** A compiled problem. Its memory is held until `dispose`. */
+export class Landscape {
+  readonly handle: ProblemHandle;
+  readonly facts: Replies.ProblemFacts;
+
+  constructor(engine: Engine, problem: Problem, dimension: number) {
+    const handle = (this.handle = new engine.ProblemHandle());
+    this.facts = opened(handle, () => handle.open(encode({ problem, dimension })));
+  }
+
+  evaluate(point: Numbers, hessian = true): Replies.Evaluation {
+    const reply = unwrap<Record<keyof Replies.Evaluation, Float64Array>>(this.handle.evaluate(encode({ point, hessian })));
+    return { ...reply, value: reply.value[0] ?? NaN };
+  }
+
+  /** The values and gradients at points given one after another. */
+  sample(points: Numbers): { values: Float64Array; gradients: Float64Array } {
+    return unwrap(this.handle.sample(encode({ points })));
+  }
+
+  contours(request: ContourRequest & { shading?: boolean }): Replies.PackedContours {
+    return unwrap(this.handle.contours(encode(request)));
+  }
+
+  /** The graph of a function of one variable. */
+  curve(from: number, to: number, count: number): Replies.Curve {
+    return unwrap(this.handle.curve(encode({ from, to, count })));
+  }
+
+  dispose(): void {
+    this.handle.delete();
+  }
+}
+
+/** A scene without its problem, and with every default written out. */
+export type Settled = Required<Omit<Scene, "version" | "problem" | "view">> & Pick<Scene, "view">;
+
+export interface RunOptions {
+  /** Record the full loss at every nth point only. The default is 1. */
+  lossEvery?: number;
+}
+
+/** A scene's runs. Their memory is held until `dispose`. */
+export class Race {
+  readonly settled: Settled;
+  readonly #handle: RaceHandle;
+
+  /** A `landscape` stands in for the scene's problem, which is then not read again. */
+  constructor(engine: Engine, scene: Scene, options: RunOptions = {}, landscape?: Landscape) {
+    const handle = (this.#handle = new engine.RaceHandle());
+    const problem = landscape?.handle ?? new engine.ProblemHandle();
+    try {
+      const request = landscape ? { ...scene, problem: undefined } : scene;
+      this.settled = opened(handle, () => handle.open(encode(request), encode(options), problem));
+    } finally {
+      if (!landscape) problem.delete();
+    }
+  }
+
+  /** Takes up to `count` more steps in each run. True while any may have more. */
+  advance(count = 1e9): boolean {
+    return unwrap<{ goesOn: boolean }>(this.#handle.advance(encode({ count }))).goesOn;
+  }
+
+  result(run: number): Replies.RunResult<Replies.Status | "running"> {
+    return unwrap(this.#handle.result(encode({ run })));
+  }
+
+  /** `run` with a step size that suits this scene. */
+  suggest(run: { method: string }): Run {
+    return unwrap(this.#handle.suggest(encode({ run })));
+  }
+
+  /** A window round the start and the paths. */
+  frame(): Window {
+    return unwrap<{ window: Window }>(this.#handle.frame("{}")).window;
+  }
+
+  dispose(): void {
+    this.#handle.delete();
+  }
+}
+
+export function catalogueOf(engine: Engine): Replies.Catalogue {
+  return unwrap(engine.catalogue("{}"));
+}
+
+export function presetsOf(engine: Engine): Replies.Preset[] {
+  return unwrap(engine.presets("{}"));
+}
+
+/** Sorts a formula's names into variables and constants. For a model, pass its data's columns. */
+export function namesOf(engine: Engine, text: string, columns: string[] = []): Replies.FormulaNames {
+  return unwrap(engine.formula(encode({ text, columns })));
+}
+
+/** A schedule or line search of this kind, to replace the constant `level`. */
+export function suggestRule(
+  engine: Engine,
+  request: { kind: string; method: string; level: number; steps: number },
+): Schedule | LineSearch {
+  return unwrap(engine.rule(encode(request)));
+}

@@ -1,0 +1,58 @@
+import type { Run, ViewOptions } from "./generated/catalogue.ts";
+
+export type { Batch, LineSearch, Run, Schedule } from "./generated/catalogue.ts";
+
+export type Numbers = readonly number[] | Float64Array;
+
+/** `[xmin, xmax, ymin, ymax]` */
+export type Window = readonly [number, number, number, number];
+
+export interface FormulaProblem {
+  kind: "formula";
+  formula: string;
+  variables?: readonly string[];
+  constants?: Readonly<Record<string, number>>;
+}
+
+/** ½θᵀQθ − bᵀθ − c */
+export interface QuadraticProblem {
+  kind: "quadratic";
+  Q: readonly Numbers[];
+  b?: Numbers;
+  c?: number;
+}
+
+export type Columns = Readonly<Record<string, Numbers>>;
+
+export interface FitProblem {
+  kind: "fit";
+  /** A formula in the parameters and the names of columns. */
+  model: string;
+  parameters: readonly string[];
+  data: Columns;
+  target?: string;
+  loss?: "squared" | "half-squared" | "logistic";
+  reduction?: "mean" | "sum";
+  validation?: Columns;
+}
+
+export type Problem = FormulaProblem | QuadraticProblem | FitProblem;
+
+/** How a figure shows its scene. Nothing here changes a number. */
+export interface View extends ViewOptions {
+  window?: Window;
+  /** The `[min, max]` of a constant's slider. */
+  sliders?: Readonly<Record<string, readonly [number, number]>>;
+}
+
+/** One experiment. The same scene always gives the same numbers. */
+export interface Scene {
+  version: 1;
+  problem: Problem;
+  start: Numbers;
+  steps: number;
+  runs: readonly Run[];
+  tolerance?: number;
+  seed?: number;
+  view?: View;
+}
