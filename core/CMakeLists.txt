@@ -22,9 +22,14 @@ target_include_directories(descent_core PUBLIC . PRIVATE ${generated})
 target_link_libraries(descent_core PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json PRIVATE FastFloat::fast_float)
 target_compile_definitions(descent_core PUBLIC EIGEN_NO_IO JSON_NO_IO)
 
-# The script has a size budget, so code that runs once for each edit is built small instead of fast.
+# The script has a size budget, so only inner loops are built for speed.
 if(EMSCRIPTEN)
-  file(GLOB cold scene/*.cpp formula/*.cpp explain/*.cpp)
-  list(FILTER cold EXCLUDE REGEX "formula/machine")
-  set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -Oz)
+  target_compile_definitions(descent_core PUBLIC EIGEN_UNROLLING_LIMIT=16)
+  target_compile_options(descent_core PRIVATE -Oz)
+  set_source_files_properties(
+    formula/machine.cpp landscape/chain.cpp landscape/contours.cpp landscape/mesh.cpp landscape/surface.cpp
+    methods/catalogue.cpp problems/fit.cpp problems/formula.cpp problems/quadratic.cpp run/run.cpp run/runner.cpp
+    PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops")
+  set_source_files_properties(formula/machine.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(base/spectrum.cpp landscape/levels.cpp PROPERTIES COMPILE_OPTIONS -Os)
 endif()

@@ -1,6 +1,7 @@
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { deflateRawSync } from "node:zlib";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import type { Catalogue, CatalogueEntry, Method, Parameter } from "../wasm/replies.ts";
+import type { Toolchain } from "./toolchain.ts";
 
 const folder = "wasm/generated";
 
@@ -43,12 +44,12 @@ show?: readonly Panel[]; chart?: Series; against?: Axis }
 }
 
 /** Turns the compiled core into modules, and its catalogue into types. */
-export async function generate(): Promise<void> {
+export async function generate({ env }: Toolchain): Promise<void> {
   mkdirSync(folder, { recursive: true });
   for (const file of ["engine.mjs", "engine.d.mts"]) copyFileSync(`build/wasm/wasm/${file}`, `${folder}/${file}`);
-  // Deflated first, because base64 hides the repetition in wasm from a server's gzip.
-  const deflated = deflateRawSync(readFileSync("build/wasm/wasm/engine.wasm"), { level: 9 }).toString("base64");
-  writeFileSync(`${folder}/bytes.ts`, `export const deflatedWasm: string = "${deflated}";\n`);
+  // Compressed first, because base64 hides the repetition in wasm from a server's gzip.
+  const packed = execFileSync("zstd", ["-19", "--stdout", "build/wasm/wasm/engine.wasm"], { env }).toString("base64");
+  writeFileSync(`${folder}/bytes.ts`, `export const packedWasm: string = "${packed}";\n`);
   const { catalogue } = await import("../wasm/index.ts");
   writeFileSync(`${folder}/catalogue.ts`, typesOf(await catalogue()));
 }

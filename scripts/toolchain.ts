@@ -17,6 +17,7 @@ const pins = {
     "cmake=4.4",
     "ninja=1.13",
     "ruff=0.16",
+    "zstd=1.5",
     "nodejs=22",
     "python=3.13",
   ],

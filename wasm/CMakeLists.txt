@@ -10,7 +10,9 @@ target_link_options(
   -sEXPORT_ES6
   -sENVIRONMENT=web
   -sINCOMING_MODULE_JS_API=wasmBinary,locateFile
+  -Os
   -sFILESYSTEM=0
+  -sMALLOC=emmalloc
   -sALLOW_MEMORY_GROWTH
   -sSTACK_SIZE=2MB
   # A strict Content-Security-Policy forbids generating code at run time.

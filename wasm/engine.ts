@@ -1,5 +1,6 @@
-import { inflateSync, strToU8 } from "fflate";
-import { deflatedWasm } from "./generated/bytes.ts";
+import { strToU8 } from "fflate";
+import { decompress } from "fzstd";
+import { packedWasm } from "./generated/bytes.ts";
 import createModule, { type MainModule } from "./generated/engine.mjs";
 
 export type Engine = MainModule;
@@ -34,7 +35,7 @@ let loading: Promise<Engine> | undefined;
 /** The one wasm instance of this page or process. Everything on it is synchronous. */
 export function loadEngine(): Promise<Engine> {
   // Naming a file stops Emscripten from working out a URL that it will never fetch.
-  return (loading ??= createModule({ wasmBinary: inflateSync(strToU8(atob(deflatedWasm), true)), locateFile: () => "" }));
+  return (loading ??= createModule({ wasmBinary: decompress(strToU8(atob(packedWasm), true)), locateFile: () => "" }));
 }
 
 /** Typed arrays become lists. Numbers that JSON lacks become text, so that a refusal can quote them. */

@@ -20,7 +20,7 @@ template <int W> using Points = std::vector<Lanes<W>>;
 
 template <int W> using Mask = std::array<bool, static_cast<std::size_t>(W)>;
 
-template <int W> Points<W> zeros(std::size_t size) { return Points<W>(size, Lanes<W>::Zero()); }
+template <int W> [[gnu::noinline]] Points<W> zeros(std::size_t size) { return Points<W>(size, Lanes<W>::Zero()); }
 
 template <int W> Lanes<W> dot(const Lanes<W>* a, const Lanes<W>* b, std::size_t size) {
   Lanes<W> sum = a[0] * b[0];

@@ -45,6 +45,7 @@ template <int Width> void Machine<Width>::execute(std::span<const Instruction> i
       const auto inStrides = [&](auto kernel) {
         for (int first = 0; first < count; first += stride) {
           std::array<double, stride> values{};
+#pragma GCC unroll 8
           for (int lane = 0; lane < stride; ++lane) {
             values[lane] = kernel(a[first + lane], b[first + lane], c[first + lane]);
           }

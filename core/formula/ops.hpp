@@ -1,5 +1,7 @@
 #pragma once
 
+#include "formula/exponential.hpp"
+
 #include <cmath>
 #include <cstdint>
 #include <utility>
@@ -74,6 +76,7 @@ template <class Branchless, class Call>
   case Op::Gate: return branchless([](D a, D b, D) { return a == 0 ? 0.0 : a * b; });
   case Op::DivOrZero: return branchless([](D a, D b, D) { return b == 0 ? 0.0 : a / b; });
   case Op::Sigmoid: return branchless([](D a, D b, D) { return (a >= 0 ? 1.0 : b) / (1 + b); });
+  case Op::Exp: return branchless([](D a, D, D) { return exponential(a); });
   case Op::MulAdd: return branchless([](D a, D b, D c) { return a * b + c; });
   case Op::MulSub: return branchless([](D a, D b, D c) { return a * b - c; });
   case Op::SubMul: return branchless([](D a, D b, D c) { return c - a * b; });
@@ -82,7 +85,6 @@ template <class Branchless, class Call>
   case Op::OddPow: return call([](D a, D b, D) { return std::copysign(std::pow(std::abs(a), b), a); });
   case Op::EvenPow: return call([](D a, D b, D) { return std::pow(std::abs(a), b); });
   case Op::Cbrt: return call([](D a, D, D) { return std::cbrt(a); });
-  case Op::Exp: return call([](D a, D, D) { return std::exp(a); });
   case Op::Log: return call([](D a, D, D) { return std::log(a); });
   case Op::Log2: return call([](D a, D, D) { return std::log2(a); });
   case Op::Log10: return call([](D a, D, D) { return std::log10(a); });

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 
 namespace descent {
@@ -15,12 +16,17 @@ namespace {
 /// Marching squares for every level at once. Each edge makes its links once, for both its cells.
 class Marcher {
 public:
-  Marcher(const Surface& surface, Mesh& mesh, Probe& probe, std::span<const double> levels, double tolerance)
+  Marcher(const Surface& surface, const Mesh& mesh, Probe& probe, std::span<const double> levels, double tolerance)
       : surface_(surface), mesh_(mesh), probe_(probe), levels_(levels), tolerance_(tolerance), tops_(surface.nx) {}
 
-  void march() {
+  [[gnu::noinline]] void march() {
     const int nx = surface_.nx;
+    links.reserve(surface_.values.size() / 4);
     for (int j = 0; j + 1 < surface_.ny; ++j) {
+      if (links.size() > limits::contourPoints) {
+        throw InputError("levels", "The contours need over " + std::to_string(limits::contourPoints) +
+                                       " points. Ask for fewer levels or a smaller size.");
+      }
       const std::uint16_t* below = &mesh_.bands[static_cast<std::size_t>(j) * nx];
       const std::uint16_t* above = below + nx;
       for (int i = 0; i + 1 < nx; ++i) {
@@ -55,7 +61,8 @@ private:
     return packed;
   }
 
-  int crossEdge(int i, int j, int otherI, int otherJ) {
+  /// Makes an edge's links, and returns its origin.
+  [[gnu::always_inline]] int crossEdge(int i, int j, int otherI, int otherJ) {
     const int a = j * surface_.nx + i;
     const int b = otherJ * surface_.nx + otherI;
     const int lowest = std::min(mesh_.bands[a], mesh_.bands[b]);
@@ -64,11 +71,7 @@ private:
     if (lowest == highest) {
       return origin;
     }
-    if (links.size() > limits::contourPoints) {
-      throw InputError("levels", "The contours need over " + std::to_string(limits::contourPoints) +
-                                     " points. Ask for fewer levels or a smaller size.");
-    }
-    const bool isRough = !mesh_.isSmooth(i, j, tolerance_) || !mesh_.isSmooth(otherI, otherJ, tolerance_);
+    const bool isRough = !mesh_.isSmooth(i, j, tolerance_);
     const Spot from = mesh_.spotOf(i, j);
     const Spot to = mesh_.spotOf(otherI, otherJ);
     for (int level = lowest; level < highest; ++level) {
@@ -96,20 +99,20 @@ private:
 
     std::optional<double> pass;
     for (int level = lowest; level < highest; ++level) {
-      const auto isHigh = [&](unsigned corner) { return bands[corner % 4] > level; };
-      const bool isSaddle = isHigh(0) == isHigh(2) && isHigh(1) == isHigh(3);
-      if (isSaddle && !pass) {
-        pass = passHeight(i, j, isHigh(0));
+      unsigned high = 0;
+      for (unsigned corner = 0; corner < 4; ++corner) {
+        high |= static_cast<unsigned>(bands[corner] > level) << corner;
       }
-      for (unsigned edge = 0; edge < 4; ++edge) {
-        if (!isHigh(edge) || isHigh(edge + 1)) {
-          continue;
-        }
-        unsigned exit = edge + (isSaddle && pass < levels_[level] ? 3 : 1);
-        while (!isHigh(exit + 1)) {
-          ++exit;
-        }
-        links[origins[edge] + level].next = origins[exit % 4] + level;
+      // A line enters by an edge that runs from high to low, and leaves by one from low to high.
+      const unsigned nextIsHigh = (high >> 1U) | ((high & 1U) << 3U);
+      const int entry = std::countr_zero(high & ~nextIsHigh);
+      if (high != 0b0101U && high != 0b1010U) [[likely]] {
+        links[origins[entry] + level].next = origins[std::countr_zero(~high & nextIsHigh)] + level;
+        continue;
+      }
+      pass = pass ? pass : passHeight(i, j, entry == 0);
+      for (const int edge : {entry, entry + 2}) {
+        links[origins[edge] + level].next = origins[(edge + (pass < levels_[level] ? 3 : 1)) % 4] + level;
       }
     }
   }
@@ -134,7 +137,7 @@ private:
   }
 
   const Surface& surface_;
-  Mesh& mesh_;
+  const Mesh& mesh_;
   Probe& probe_;
   std::span<const double> levels_;
   double tolerance_;

@@ -16,6 +16,7 @@ struct Mesh::Fold {
   double sign = 1; ///< 1 in a valley, −1 on a ridge. Heights are values times this.
   std::array<double, 3> offsets{-1, 0, 1};
   std::array<double, 3> heights{};
+  std::uint16_t band = 0; ///< Of the middle place.
   double trial = 0;
 
   [[nodiscard]] Spot at(double offset) const { return {i + (alongX ? offset : 0), j + (alongX ? 0 : offset)}; }
@@ -46,6 +47,7 @@ Mesh::Mesh(Surface& surface, std::span<const double> levels, Probe& probe)
   assignBands();
   probe.pursue(findFolds(), std::mem_fn(&Fold::next), [&](Fold& fold, double value) {
     fold.learn(value);
+    fold.band = bandOf(fold.sign * fold.heights[1]);
     const bool goesOn = fold.offsets[2] - fold.offsets[0] > 1e-5 && mayChangeBand(fold);
     if (!goesOn) {
       settle(fold);
@@ -82,7 +84,8 @@ bool Mesh::mayChangeBand(const Fold& fold) const {
   const double lean = (fold.offsets[2] - fold.offsets[1]) / (fold.offsets[1] - fold.offsets[0]);
   // A convex function dips no further than its secants reach; three times that allows for cusps.
   const double dip = 3 * std::max((left - middle) * lean, (right - middle) / lean);
-  return bandOf(fold.sign * (middle - std::min(dip, 1e300))) != bandOf(fold.sign * middle);
+  const double reach = fold.sign * (middle - dip);
+  return fold.sign > 0 ? fold.band > 0 && reach < levels_[fold.band - 1] : fold.band < levels_.size() && reach >= levels_[fold.band];
 }
 
 std::optional<Mesh::Fold> Mesh::foldAt(int i, int j) const {
@@ -98,7 +101,7 @@ std::optional<Mesh::Fold> Mesh::foldAt(int i, int j) const {
   }
   const int step = alongX ? 1 : surface_.nx;
   const double sign = here[-step] > *here ? 1 : -1;
-  const Fold fold{.i = i, .j = j, .alongX = alongX, .sign = sign, .heights = {sign * here[-step], sign * *here, sign * here[step]}};
+  const Fold fold{.i = i, .j = j, .alongX = alongX, .sign = sign, .heights = {sign * here[-step], sign * *here, sign * here[step]}, .band = bands[j * surface_.nx + i]};
   const bool isExtreme = fold.heights[0] > fold.heights[1] && fold.heights[2] >= fold.heights[1];
   return isExtreme && mayChangeBand(fold) ? std::optional(fold) : std::nullopt;
 }
@@ -111,14 +114,18 @@ std::vector<Mesh::Fold> Mesh::findFolds() const {
     }
   };
   const int nx = surface_.nx;
+  std::vector<double> turns(nx);
   for (int j = 0; j < surface_.ny; ++j) {
     const double* row = &surface_.values[static_cast<std::size_t>(j) * nx];
     const double* below = j > 0 ? row - nx : row;
     const double* above = j + 1 < surface_.ny ? row + nx : row;
     consider(0, j);
+    // Two loops, so that the first can be vectorised.
     for (int i = 1; i + 1 < nx; ++i) {
-      const double value = row[i];
-      if (std::min((value - row[i - 1]) * (row[i + 1] - value), (value - below[i]) * (above[i] - value)) <= 0) {
+      turns[i] = std::min((row[i] - row[i - 1]) * (row[i + 1] - row[i]), (row[i] - below[i]) * (above[i] - row[i]));
+    }
+    for (int i = 1; i + 1 < nx; ++i) {
+      if (turns[i] <= 0) [[unlikely]] {
         consider(i, j);
       }
     }
@@ -129,39 +136,21 @@ std::vector<Mesh::Fold> Mesh::findFolds() const {
 
 void Mesh::settle(const Fold& fold) {
   const int node = fold.j * surface_.nx + fold.i;
-  const double value = fold.sign * fold.heights[1];
-  if (bandOf(value) == bands[node]) {
+  if (fold.band == bands[node]) {
     return;
   }
   for (int j = std::max(fold.j - 1, 0); j <= std::min(fold.j + 1, surface_.ny - 1); ++j) {
     for (int i = std::max(fold.i - 1, 0); i <= std::min(fold.i + 1, surface_.nx - 1); ++i) {
       Mark& mark = marks_[j * surface_.nx + i];
-      mark = std::max(mark, Mark::Rough);
+      mark = std::max(mark, Mark::BesideMoved);
     }
   }
   marks_[node] = Mark::Moved;
   moved_[node] = fold.at(fold.offsets[1]);
-  surface_.values[node] = value;
-  bands[node] = bandOf(value);
+  surface_.values[node] = fold.sign * fold.heights[1];
+  bands[node] = fold.band;
 }
 
-Spot Mesh::spotOf(int i, int j) const {
-  const int node = j * surface_.nx + i;
-  return wasMoved(node) ? moved_.at(node) : Spot{static_cast<double>(i), static_cast<double>(j)};
-}
-
-bool Mesh::isSmooth(int i, int j, double tolerance) {
-  const int nx = surface_.nx;
-  Mark& mark = marks_[j * nx + i];
-  if (mark == Mark::Unknown && i > 0 && j > 0 && i + 1 < nx && j + 1 < surface_.ny) {
-    const double* f = &surface_.values[static_cast<std::size_t>(j) * nx + i];
-    const double bend = std::abs(f[-1] + f[1] - 2 * *f) + std::abs(f[-nx] + f[nx] - 2 * *f) +
-                        std::abs(f[nx + 1] - f[nx - 1] - f[1 - nx] + f[-1 - nx]) / 2;
-    const double slope = std::max(std::abs(f[1] - f[-1]), std::abs(f[nx] - f[-nx])) / 2;
-    // A chord misses a parabola by an eighth of its second difference.
-    mark = bend / 8 < tolerance * slope ? Mark::Smooth : Mark::Rough;
-  }
-  return mark == Mark::Smooth;
-}
+Spot Mesh::movedSpot(int node) const { return moved_.at(node); }
 
 } // namespace descent

@@ -79,9 +79,9 @@ public:
   template <std::invocable<std::size_t> Coordinate> void note(Role role, std::string_view name, Coordinate coordinate) {
     if constexpr (W == 1) {
       if (isTraced()) [[unlikely]] {
-        Note& added = trace->notes.emplace_back(role, name);
+        double* values = trace->add(role, name, theta.size());
         for (const auto i : coordinates()) {
-          added.values.push_back(Lanes<W>(coordinate(i))[0]);
+          values[i] = Lanes<W>(coordinate(i))[0];
         }
       }
     }
@@ -89,19 +89,18 @@ public:
 
   void note(Role role, std::string_view name, const Points<W>& values, std::size_t columns = 1) {
     if (isTraced()) [[unlikely]] {
-      trace->notes.push_back({role, name, laneOf<W>(values, 0), columns});
+      std::ranges::transform(values, trace->add(role, name, values.size(), columns), [](auto& lanes) { return lanes[0]; });
     }
   }
 
   void noteNumbers(Role role, std::string_view name, std::initializer_list<double> values = {}) {
     if (isTraced()) [[unlikely]] {
-      trace->notes.push_back({role, name, values});
+      std::ranges::copy(values, trace->add(role, name, values.size()));
     }
   }
 
   void noteMatrix(Role role, std::string_view name, const Eigen::MatrixXd& matrix) {
-    const auto entries = matrix.reshaped();
-    trace->notes.push_back({role, name, {entries.begin(), entries.end()}, theta.size()});
+    std::copy_n(matrix.data(), matrix.size(), trace->add(role, name, matrix.size(), theta.size()));
   }
 
   /// Notes the system that `spectrum` has just solved with `shift` as the step's quadratic model,

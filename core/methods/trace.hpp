@@ -39,6 +39,11 @@ struct Trace {
     return found == notes.rend() ? nullptr : &*found;
   }
 
+  /// Makes room for a note's values. It is kept out of the methods' inner loops.
+  [[gnu::cold, gnu::noinline]] double* add(Role role, std::string_view name, std::size_t size, std::size_t columns = 1) {
+    return notes.emplace_back(role, name, std::vector<double>(size), columns).values.data();
+  }
+
   std::vector<Note> notes;
   std::vector<Trial> trials;
 };

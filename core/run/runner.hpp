@@ -16,13 +16,13 @@ public:
   };
 
   /// The problem and the lanes' specs must outlive the runner.
-  Runner(const Problem& problem, std::span<const Lane> lanes, Stopping stopping);
+  [[gnu::cold]] Runner(const Problem& problem, std::span<const Lane> lanes, Stopping stopping);
 
   /// Takes a step in every lane that can. False once no lane has taken one.
   bool advance();
 
   /// As `advance`, while lane 0 gives an account of its step.
-  bool advance(Trace& trace);
+  [[gnu::cold]] bool advance(Trace& trace);
 
   [[nodiscard]] int stepsTaken() const { return taken_; }
   [[nodiscard]] int stepsPerEpoch() const { return stepsPerEpoch_; }
@@ -41,7 +41,7 @@ public:
   [[nodiscard]] std::optional<std::size_t> schedulable() const { return schedulable_; }
 
 private:
-  void configure(std::span<const Lane> lanes);
+  [[gnu::cold]] void configure(std::span<const Lane> lanes);
   void setSchedules();
   void watchLoss();
   void propose();
@@ -49,8 +49,8 @@ private:
   void stopStalled();
   void dealBatch();
   void arriveAt(const Points<W>& points, const Rows& rows);
-  void stopFailed(const Points<W>& points, const Rows& rows, const Lanes<W>& sizes);
-  [[nodiscard]] Status failure(const Points<W>& points, Rows rows, int lane) const;
+  [[gnu::cold]] void stopFailed(const Points<W>& points, const Rows& rows, const Lanes<W>& sizes);
+  [[nodiscard, gnu::cold]] Status failure(const Points<W>& points, Rows rows, int lane) const;
   void stop(int lane, Status status);
   [[nodiscard]] Clock clock(int lane) const;
 

@@ -58,20 +58,12 @@ Json wholeOrReal(double number) { return number == std::floor(number) && std::ab
 
 Json parseJson(std::string_view text) {
   // Copying and printing JSON recurse, so depth is bounded here.
-  constexpr int deepest = 32;
-  int depth = 0;
-  bool inText = false;
-  for (std::size_t at = 0; at < text.size() && depth <= deepest; ++at) {
-    const char next = text[at];
-    at += inText && next == '\\' ? 1 : 0;
-    inText = inText != (next == '"');
-    depth += inText ? 0 : static_cast<int>(next == '[' || next == '{') - static_cast<int>(next == ']' || next == '}');
-  }
-  if (depth > deepest) {
-    throw InputError("", "The JSON is nested over " + std::to_string(deepest) + " deep.");
-  }
+  const auto boundDepth = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
+    constexpr int deepest = 32;
+    return depth <= deepest ? true : throw InputError("", "The JSON is nested over " + std::to_string(deepest) + " deep.");
+  };
   try {
-    return Json::parse(text);
+    return Json::parse(text, boundDepth);
   } catch (const Json::exception& error) {
     const std::string message = error.what();
     throw InputError("", "This is not valid JSON: " + message.substr(message.find("] ") + 2));

@@ -1,5 +1,7 @@
 #include "steps/schedule.hpp"
 
+#include "formula/exponential.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -85,7 +87,7 @@ constexpr std::array kinds{
         .name = "Exponential decay",
         .equation = "initial·e^(−kt)",
         .parameters = decayParameters,
-        .value = [](const Settings& s, double t) { return first(s) * std::exp(-s[1].number * t); },
+        .value = [](const Settings& s, double t) { return first(s) * exponential(-s[1].number * t); },
         .ceiling = first,
         .risesAfter = never,
         .example = [](double value, double steps) { return Settings{{value}, {2 / steps}}; },

@@ -67,17 +67,20 @@ private:
     double size = 1;
     double speed = 0;
     double shortest = infinity;
+    double cautious = infinity;
     for (std::size_t i = 0; i < point_.size(); ++i) {
       const double coordinate = std::abs(start.theta[i][lane]);
       const double rate = std::abs(start.direction[i][lane]);
       size = std::max(size, coordinate);
       speed = std::max(speed, rate);
+      cautious = std::min(cautious, (coordinate > 0 ? coordinate : 1) / rate);
       // Half a unit in the last place; a coordinate at 0 counts as tiny instead, so that searches end.
       shortest = std::min(shortest, 0x1p-54 * std::max(coordinate, 1e-30) / rate);
     }
-    // Otherwise expect the same fall as last time, within a move as large as θ itself.
-    const double repeat = expectedFall[lane] < 0 ? expectedFall[lane] / start.slope[lane] : infinity;
-    const double guess = start.wellScaled[lane] ? 1 : std::min(repeat, size / speed);
+    // A first move changes no coordinate by more than its own size, which is the only clue to its
+    // units. Later ones expect the same fall as last time, within a move as large as θ.
+    const double likely = expectedFall[lane] < 0 ? std::min(expectedFall[lane] / start.slope[lane], size / speed) : cautious;
+    const double guess = start.wellScaled[lane] ? 1 : likely;
     return {{0, start.loss[lane], start.slope[lane]}, guess, shortest};
   }
 
