@@ -1,3 +1,72 @@
-import { compileWasm } from "./compile.ts";
-import { toolchain } from "./toolchain.ts";
-await compileWasm(await toolchain());
+import { readdirSync } from "node:fs";
+import { findChromium, findFirefox } from "./browsers.ts";
+import { bundle } from "./bundle.ts";
+import { compileNative, compileWasm } from "./compile.ts";
+import { generate } from "./generate.ts";
+import { format, lint } from "./lint.ts";
+import { serve } from "./serve.ts";
+import { announce, run, TaskError } from "./shell.ts";
+import { toolchain, type Toolchain } from "./toolchain.ts";
+
+async function build(tools: Toolchain): Promise<void> {
+  await compileWasm(tools);
+  await generate(tools);
+  await bundle();
+}
+
+function node(args: string[], settings: Record<string, string> = {}): Promise<void> {
+  return run(process.execPath, ["--import", "tsx", ...args], { env: { ...process.env, ...settings } });
+}
+
+async function testFolder(folder: string, settings?: Record<string, string>): Promise<void> {
+  announce(`Running ${folder}`);
+  const files = readdirSync(folder).filter((name) => name.endsWith(".test.mjs"));
+  await node(["--test", "--test-reporter=spec", ...files.map((name) => `${folder}/${name}`)], settings);
+}
+
+async function test(tools: Toolchain): Promise<void> {
+  const CHROMIUM = await findChromium();
+  await build(tools);
+  await compileNative(tools);
+  announce("Running tests/core");
+  await run("build/native/tests/core/core_tests", [], { env: tools.env });
+  await testFolder("tests/library");
+  await testFolder("tests/browser", { CHROMIUM });
+  await lint(tools);
+}
+
+const tasks: Record<string, (tools: Toolchain) => Promise<void>> = {
+  build,
+  format,
+  test,
+  async start(tools) {
+    await build(tools);
+    const { url } = await serve("dist/site", Number(process.env.PORT ?? 8080));
+    announce(`The playground is at ${url}playground.html (Ctrl+C stops it)`);
+  },
+  async lint(tools) {
+    await build(tools);
+    await compileNative(tools);
+    await lint(tools);
+  },
+  async "test:full"(tools) {
+    const browsers = { CHROMIUM: await findChromium(), FIREFOX: await findFirefox() };
+    await test(tools);
+    await testFolder("tests/full", browsers);
+  },
+  async bench(tools) {
+    const CHROMIUM = await findChromium();
+    await build(tools);
+    for (const name of ["contours", "runs", "page"]) await node([`tests/bench/${name}.mjs`], { CHROMIUM });
+  },
+};
+
+try {
+  const task = tasks[process.argv[2] ?? ""];
+  if (!task) throw new TaskError(`The tasks are ${Object.keys(tasks).join(", ")}.`);
+  await task(await toolchain());
+} catch (error) {
+  if (!(error instanceof TaskError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+}

@@ -1,3 +1,4 @@
+#include "explain/queries.hpp"
 #include "scene/catalogue.hpp"
 #include "scene/problem_queries.hpp"
 #include "scene/race.hpp"
@@ -13,7 +14,7 @@ using emscripten::val;
 EMSCRIPTEN_DECLARE_VAL_TYPE(Answer); // NOLINT
 
 /// A copy, since growing the heap detaches any view of it.
-template <class Number> val copyOut(std::span<const Number> numbers) {
+val copyOut(std::span<const double> numbers) {
   return val(emscripten::typed_memory_view(numbers.size(), numbers.data())).call<val>("slice");
 }
 
@@ -30,9 +31,6 @@ val toJavaScript(const Reply& reply) {
       owner = owner[group];
     }
     owner.set(array.path.substr(dot + 1), copyOut(array.numbers()));
-  }
-  if (!reply.bytes.empty()) {
-    val(object).set("bytes", copyOut<std::uint8_t>(reply.bytes));
   }
   return object;
 }
@@ -83,7 +81,7 @@ struct RaceHandle {
     return answer(scene, [&](const Field& field) {
       const Json parsed = parseJson(options);
       race = std::make_unique<Race>(readScene(field, known.stated.problem ? &known.stated : nullptr), Field(parsed, "options"));
-      return queries::complete(*race, field);
+      return Reply(race->scene.complete);
     });
   }
 
@@ -130,7 +128,9 @@ EMSCRIPTEN_BINDINGS(descent) { // NOLINT
       .function("evaluate", &ProblemHandle::ask<queries::evaluate>)
       .function("sample", &ProblemHandle::ask<queries::sample>)
       .function("contours", &ProblemHandle::ask<queries::contours>)
-      .function("curve", &ProblemHandle::ask<queries::curve>);
+      .function("curve", &ProblemHandle::ask<queries::curve>)
+      .function("relief", &ProblemHandle::ask<queries::relief>)
+      .function("curvature", &ProblemHandle::ask<queries::curvature>);
 
   emscripten::class_<RaceHandle>("RaceHandle")
       .constructor()
@@ -138,7 +138,14 @@ EMSCRIPTEN_BINDINGS(descent) { // NOLINT
       .function("advance", &RaceHandle::ask<advance>)
       .function("result", &RaceHandle::ask<queries::result>)
       .function("suggest", &RaceHandle::ask<queries::suggest>)
-      .function("frame", &RaceHandle::ask<queries::frame>);
+      .function("frame", &RaceHandle::ask<queries::frame>)
+      .function("outcome", &RaceHandle::ask<queries::outcome>)
+      .function("remedy", &RaceHandle::ask<queries::remedy>)
+      .function("series", &RaceHandle::ask<queries::series>)
+      .function("step", &RaceHandle::ask<queries::step>)
+      .function("line", &RaceHandle::ask<queries::line>)
+      .function("memory", &RaceHandle::ask<queries::memory>)
+      .function("modes", &RaceHandle::ask<queries::modes>);
 }
 
 } // namespace descent

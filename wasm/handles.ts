@@ -1,5 +1,7 @@
-import { encode, unwrap, type Engine } from "./engine.ts";
+import type { Engine } from "./engine.ts";
+import type * as Explained from "./explanations.ts";
 import type { ProblemHandle, RaceHandle } from "./generated/engine.mjs";
+import { encode, unwrap } from "./protocol.ts";
 import type * as Replies from "./replies.ts";
 import type { LineSearch, Numbers, Problem, Run, Scene, Schedule, Window } from "./scene.ts";
 
@@ -63,6 +65,15 @@ export class Landscape {
     return unwrap(this.handle.curve(encode({ from, to, count })));
   }
 
+  /** The height of each value, on the scale of `PackedContours.heights`. */
+  relief(values: Numbers, levels: Numbers): Float64Array {
+    return unwrap<{ heights: Float64Array }>(this.handle.relief(encode({ values, levels }))).heights;
+  }
+
+  curvature(point: Numbers): Explained.Curvature {
+    return unwrap(this.handle.curvature(encode({ point })));
+  }
+
   dispose(): void {
     this.handle.delete();
   }
@@ -110,6 +121,39 @@ export class Race {
   /** A window round the start and the paths. */
   frame(): Window {
     return unwrap<{ window: Window }>(this.#handle.frame("{}")).window;
+  }
+
+  outcome(run: number): Explained.Outcome {
+    return unwrap(this.#handle.outcome(encode({ run })));
+  }
+
+  /** A change that has been tried on this run and seen to help. It takes several runs to find. */
+  remedy(run: number, window: Window): Explained.Remedy | undefined {
+    return unwrap<{ remedy?: Explained.Remedy }>(this.#handle.remedy(encode({ run, window }))).remedy;
+  }
+
+  /** At each recorded loss: the gradient's norm, or the gap to the `best` known minimum. */
+  series(run: number, name: "gradient" | "gap"): { values: Float64Array; best?: number | null } {
+    return unwrap(this.#handle.series(encode({ run, name })));
+  }
+
+  /** The step that leaves point number `step`. */
+  step(run: number, step: number): Explained.Step {
+    return unwrap(this.#handle.step(encode({ run, step })));
+  }
+
+  /** The loss along that step's direction, or for a distance `reach` at an `angle` in degrees. */
+  line(run: number, step: number, chosen?: { angle: number; reach: number }): Explained.Line {
+    return unwrap(this.#handle.line(encode({ run, step, ...chosen })));
+  }
+
+  /** The weight of each gradient in that step, newest first. */
+  memory(run: number, step: number): { weights: Float64Array; total: number } {
+    return unwrap(this.#handle.memory(encode({ run, step })));
+  }
+
+  modes(run: number): Explained.Modes {
+    return unwrap(this.#handle.modes(encode({ run })));
   }
 
   dispose(): void {

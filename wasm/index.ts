@@ -3,7 +3,7 @@ import { borrowing, catalogueOf, Landscape, presetsOf, Race, type ContourRequest
 import type { Catalogue, Evaluation, Preset, RunResult } from "./replies.ts";
 import type { Numbers, Problem, Run, Scene } from "./scene.ts";
 
-export { InputError } from "./engine.ts";
+export { InputError } from "./protocol.ts";
 export type { ContourRequest, RunOptions } from "./handles.ts";
 export type { Catalogue, Evaluation, Preset, RunResult, Status } from "./replies.ts";
 export type * from "./scene.ts";

@@ -41,8 +41,8 @@ export interface PackedContours {
   points: Float64Array;
   ends: Float64Array;
   lineLevels: Float64Array;
-  /** If shading was asked for: each node's height among the levels, from 1 to 255, or 0 in a hole. */
-  bytes?: Uint8Array;
+  /** If shading was asked for: each node's height from 0 to 1, with the levels evenly spaced; NaN in a hole. */
+  heights?: Float64Array;
 }
 
 /** `points` is t, value, t, value…, with NaN values where the line breaks. */

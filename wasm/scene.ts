@@ -1,6 +1,6 @@
 import type { Run, ViewOptions } from "./generated/catalogue.ts";
 
-export type { Batch, LineSearch, Run, Schedule } from "./generated/catalogue.ts";
+export type { Axis, Batch, LineSearch, Panel, Run, Schedule, Series } from "./generated/catalogue.ts";
 
 export type Numbers = readonly number[] | Float64Array;
 

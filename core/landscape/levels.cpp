@@ -104,24 +104,23 @@ Levels chooseLevels(std::span<const double> values, Spacing spacing, int count) 
   return levels;
 }
 
-std::vector<std::uint8_t> shade(std::span<const double> values, std::span<const double> levels) {
-  std::vector<std::uint8_t> shades(values.size());
-  const std::size_t last = std::max<std::size_t>(levels.size(), 2) - 1;
+std::vector<double> heightsOf(std::span<const double> values, std::span<const double> levels) {
+  std::vector<double> heights(values.size());
   std::size_t band = 1;
-  std::ranges::transform(values, shades.begin(), [&](double value) -> std::uint8_t {
+  std::ranges::transform(values, heights.begin(), [&](double value) -> double {
     if (!std::isfinite(value) || levels.size() < 2) {
-      return std::isfinite(value) ? 128 : 0;
+      return std::isfinite(value) ? 0.5 : NAN;
     }
     while (band > 1 && value < levels[band - 1]) {
       --band;
     }
-    while (band < last && value > levels[band]) {
+    while (band + 1 < levels.size() && value > levels[band]) {
       ++band;
     }
     const double place = static_cast<double>(band) + (value - levels[band - 1]) / (levels[band] - levels[band - 1]);
-    return static_cast<std::uint8_t>(1.5 + 254 * std::clamp(place / static_cast<double>(last + 2), 0.0, 1.0));
+    return std::clamp(place / static_cast<double>(levels.size() + 1), 0.0, 1.0);
   });
-  return shades;
+  return heights;
 }
 
 } // namespace descent

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -31,7 +30,7 @@ struct Levels {
 /// About `count` levels. Even and logarithmic ones fall on round numbers, so they hold still in a pan.
 Levels chooseLevels(std::span<const double> values, Spacing spacing, int count);
 
-/// Each value's place among the levels, from 1 to 255, or 0 where it is not finite.
-std::vector<std::uint8_t> shade(std::span<const double> values, std::span<const double> levels);
+/// Each value's height on a scale from 0 to 1 that spaces the levels evenly; NaN where it is not finite.
+std::vector<double> heightsOf(std::span<const double> values, std::span<const double> levels);
 
 } // namespace descent

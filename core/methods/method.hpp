@@ -47,6 +47,8 @@ struct MethodInfo {
   bool needsLeastSquares = false;
   bool needsSpectrum = false;
   double wolfeSlope = 0.9; ///< The default of the Wolfe search's `c2`.
+  /// Where theory gives it: the factor by which each step shrinks the error along an axis of a quadratic.
+  double (*contraction)(double lr, const Settings&, double curvature) = nullptr;
 };
 
 struct Method : MethodInfo {

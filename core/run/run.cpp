@@ -16,7 +16,7 @@ void appendIfUnbroken(std::vector<double>& column, std::size_t expectedSize, dou
 
 Run::Run(std::shared_ptr<const Problem> problem, RunSpec spec, std::span<const double> start, std::uint64_t seed,
          Stopping stopping, int lossEvery)
-    : problem_(std::move(problem)), spec_(std::move(spec)), lossEvery_(lossEvery),
+    : problem_(std::move(problem)), spec_(std::move(spec)), start_(start.begin(), start.end()), lossEvery_(lossEvery),
       runner_(startRunner(*problem_, {&spec_, start, seed}, stopping)), checkpointEvery_(std::max(256, stopping.steps / 64)),
       checkpoints_{runner_} {
   // Enough for most runs at once, without claiming much for one that may stop early.

@@ -39,8 +39,9 @@ public:
   [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] const Problem& problem() const { return *problem_; }
   [[nodiscard]] const RunSpec& spec() const { return spec_; }
+  [[nodiscard]] std::span<const double> start() const { return start_; }
   [[nodiscard]] int lossEvery() const { return lossEvery_; }
-  [[nodiscard]] int stepsPerEpoch() const { return runner_.stepsPerEpoch(); }
+  [[nodiscard]] int stepsTaken() const { return runner_.stepsTaken(); }
   [[nodiscard]] std::size_t pointCount() const { return history_.epoch.size(); }
   [[nodiscard]] std::span<const double> point(std::size_t index) const;
 
@@ -53,6 +54,7 @@ private:
 
   std::shared_ptr<const Problem> problem_;
   RunSpec spec_;
+  std::vector<double> start_;
   int lossEvery_;
   int stepsToNextLoss_ = 0;
   Runner<1> runner_;

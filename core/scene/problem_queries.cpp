@@ -108,13 +108,19 @@ Reply contours(const StatedProblem& stated, const Field& request) {
   Reply reply;
   reply.fields["spacing"] = spacingNames[std::to_underlying(levels.spacing)];
   if (request["shading"].exists() && request["shading"].flag()) {
-    reply.bytes = shade(surface.values, levels.values);
+    reply.add("heights", heightsOf(surface.values, levels.values));
   }
   Contours traced = traceContours(std::move(surface), levels.values, tolerance);
   reply.add("levels", std::move(levels.values));
   reply.add("points", std::move(traced.points));
   reply.add("ends", {traced.ends.begin(), traced.ends.end()});
   reply.add("lineLevels", {traced.levels.begin(), traced.levels.end()});
+  return reply;
+}
+
+Reply relief(const StatedProblem& /*stated*/, const Field& request) {
+  Reply reply;
+  reply.add("heights", heightsOf(request["values"].numbers(), request["levels"].numbers()));
   return reply;
 }
 

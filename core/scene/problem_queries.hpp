@@ -10,6 +10,7 @@ Reply facts(const StatedProblem& stated, const Field& request);
 Reply evaluate(const StatedProblem& stated, const Field& request);
 Reply sample(const StatedProblem& stated, const Field& request);
 Reply contours(const StatedProblem& stated, const Field& request);
+Reply relief(const StatedProblem& stated, const Field& request);
 Reply curve(const StatedProblem& stated, const Field& request);
 
 } // namespace descent::queries

@@ -6,8 +6,6 @@
 
 namespace descent::queries {
 
-Reply complete(Race& race, const Field& /*request*/) { return race.scene.complete; }
-
 Reply result(Race& race, const Field& request) {
   const Run& run = race.run(request);
   const History& history = run.history();

@@ -9,7 +9,6 @@ class Race;
 /// Questions about a scene and its runs. wasm/replies.ts has the shape of each request and reply.
 namespace queries {
 
-Reply complete(Race& race, const Field& request);
 Reply result(Race& race, const Field& request);
 Reply suggest(Race& race, const Field& request);
 Reply frame(Race& race, const Field& request);

@@ -2,8 +2,6 @@
 
 #include "scene/field.hpp"
 
-#include <cstdint>
-
 namespace descent {
 
 /// An answer for the library: small things as JSON, and long or non-finite ones as arrays beside it.
@@ -26,7 +24,6 @@ struct Reply {
 
   Json fields;
   std::vector<Array> arrays;
-  std::vector<std::uint8_t> bytes;
 };
 
 } // namespace descent

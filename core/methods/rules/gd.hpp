@@ -14,6 +14,7 @@ struct GradientDescent {
       .source = "Cauchy, 1847",
       .rule = rule,
       .takesSearch = true,
+      .contraction = [](double lr, const Settings&, double curvature) { return std::abs(1 - lr * curvature); },
   };
 
   template <int W> static void update(Step<W>& step) {

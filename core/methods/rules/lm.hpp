@@ -7,7 +7,7 @@ namespace descent::rules {
 /// The damping is chosen through a trust region, in variables scaled by the largest curvature each
 /// has shown. That makes the method indifferent to units, and cautious far from the answer.
 struct LevenbergMarquardt {
-  static constexpr std::array memory{Memory{"G", Memory::Shape::Matrix}, Memory{""}, Memory{"", Memory::Shape::Scalar}};
+  static constexpr std::array memory{Memory{"", Memory::Shape::Matrix}, Memory{""}, Memory{"", Memory::Shape::Scalar}};
   static constexpr std::array rule{
       takeGradient,
       RuleLine{"s = -(G + lambda D)^-1 g", "G is the Gauss–Newton matrix and D its largest diagonal so far; λ rises "

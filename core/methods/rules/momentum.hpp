@@ -7,6 +7,15 @@ namespace descent::rules {
 /// Which of the buffer and the step the step size multiplies. `Unscaled` is for Nesterov's method.
 enum class Form : unsigned char { Outside, Inside, Unscaled };
 
+/// The error obeys e″ = (1 + β − ηλ − aλ)e′ − (β − aλ)e when the gradient is taken `a` buffers ahead.
+/// This is the size of that recurrence's larger root.
+inline double momentumContraction(double lr, double beta, double ahead, double curvature) {
+  const double product = beta - ahead * curvature;
+  const double middle = (1 + product - lr * curvature) / 2;
+  const double discriminant = middle * middle - product;
+  return discriminant < 0 ? std::sqrt(product) : std::abs(middle) + std::sqrt(discriminant);
+}
+
 struct Momentum {
   static constexpr Parameter form{.key = "form",
                                   .label = "step size goes",
@@ -33,6 +42,7 @@ struct Momentum {
       .parameters = parameters,
       .memory = memory,
       .rule = rule,
+      .contraction = [](double lr, const Settings& s, double curvature) { return momentumContraction(lr, s[0].number, 0, curvature); },
   };
 
   template <int W> static Form formOf(const Step<W>& step) { return static_cast<Form>(static_cast<int>(step.settings[1][0])); }

@@ -34,6 +34,10 @@ struct Nesterov {
       .parameters = parameters,
       .memory = Momentum::memory,
       .rule = rule,
+      .contraction = [](double lr, const Settings& s, double curvature) {
+        const bool isUnscaled = s[1].number == std::to_underlying(Form::Unscaled);
+        return momentumContraction(lr, s[0].number, s[0].number * (isUnscaled ? 1 : lr), curvature);
+      },
   };
 
   template <int W> static void update(Step<W>& step) {

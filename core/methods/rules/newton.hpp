@@ -20,7 +20,7 @@ struct Newton {
                 .fallback = 0,
                 .range = nonNegative,
                 .slider = {0, 10}}};
-  static constexpr std::array memory{Memory{"H", Memory::Shape::Matrix}};
+  static constexpr std::array memory{Memory{"", Memory::Shape::Matrix}};
   static constexpr std::array rule{
       takeGradient,
       RuleLine{"s = -(H + lambda I)^-1 g", "aim at the quadratic model's flat point; H is the Hessian", "hessian=raw"},

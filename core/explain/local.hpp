@@ -1,0 +1,81 @@
+#pragma once
+
+#include "base/spectrum.hpp"
+#include "run/run.hpp"
+
+#include <numeric>
+
+namespace descent {
+
+using Vector = std::vector<double>;
+
+inline double inner(std::span<const double> a, std::span<const double> b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+inline double lengthOf(std::span<const double> a) {
+  return std::accumulate(a.begin(), a.end(), 0.0, [](double sum, double part) { return std::hypot(sum, part); });
+}
+
+/// a + factor·b
+inline Vector moved(std::span<const double> a, double factor, std::span<const double> b) {
+  Vector sum(a.size());
+  std::ranges::transform(a, b, sum.begin(), [&](double x, double y) { return x + factor * y; });
+  return sum;
+}
+
+inline Vector scaled(double factor, std::span<const double> a) { return moved(Vector(a.size()), factor, a); }
+
+/// A symmetric matrix's eigenvalues, rising, each with its unit vector. Empty if it is not finite.
+struct Axes {
+  explicit Axes(std::span<const double> matrix) {
+    const auto size = static_cast<Eigen::Index>(std::lround(std::sqrt(matrix.size())));
+    Spectrum spectrum(size);
+    spectrum.load<1>(spread<1>(matrix), 0);
+    for (Eigen::Index i = spectrum.decompose() ? 0 : size; i < size; ++i) {
+      const std::span<const double> vector(&spectrum.vectors()(0, i), size);
+      // An eigenvector's sign is arbitrary; this choice keeps drawings steady.
+      const double sign = vector[vector[0] == 0 ? size - 1 : 0] < 0 ? -1 : 1;
+      values.push_back(spectrum.values[i]);
+      vectors.push_back(scaled(sign, vector));
+    }
+  }
+
+  Vector values;
+  std::vector<Vector> vectors;
+};
+
+/// The run's constant step size, if theory can say how it behaves on a quadratic.
+inline std::optional<double> analysableStepSize(const RunSpec& spec) {
+  const auto* lr = std::get_if<double>(&spec.lr);
+  return lr != nullptr && spec.method->contraction != nullptr && !spec.beta ? std::optional(*lr) : std::nullopt;
+}
+
+/// A step of a run, taken again with its trace on.
+struct Replay {
+  Replay(Run& run, int index) : runner(run.rewindTo(index)), rows(runner.rows()) {
+    batch.assign(rows.indices, rows.indices + rows.count);
+    rows.indices = batch.empty() ? nullptr : batch.data();
+    wasTaken = runner.advance(trace);
+  }
+  Replay(const Replay&) = delete;
+  Replay& operator=(const Replay&) = delete;
+
+  [[nodiscard]] const Vector& before(std::string_view name) const { return trace.find(Role::Before, name)->values; }
+  [[nodiscard]] const Vector& after(std::string_view name) const { return trace.find(Role::After, name)->values; }
+  [[nodiscard]] double lr() const { return before("lr")[0]; }
+
+  /// s, in θ ← θ + ηs.
+  [[nodiscard]] Vector direction() const {
+    const Note* stated = trace.find(Role::After, "s");
+    return stated != nullptr ? stated->values : scaled(lr() > 0 ? 1 / lr() : 0, moved(after("theta"), -1, before("theta")));
+  }
+
+  Runner<1> runner;
+  Rows rows; ///< That the step used.
+  std::vector<std::uint32_t> batch;
+  Trace trace;
+  bool wasTaken = false;
+};
+
+} // namespace descent

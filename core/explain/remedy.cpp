@@ -1,0 +1,117 @@
+#include "base/text.hpp"
+#include "explain/local.hpp"
+#include "explain/queries.hpp"
+#include "scene/catalogue.hpp"
+#include "scene/race.hpp"
+#include "scene/run_json.hpp"
+
+namespace descent::queries {
+namespace {
+
+struct Remedy {
+  std::string label;
+  Json run;
+  Vector start;
+  bool mayDiverge = false; ///< Leaving a saddle is progress even where the function then falls for ever.
+};
+
+/// To the nearest round fraction of `scale`, so that the new start is easy to read.
+Vector tidied(Vector point, double scale) {
+  const double perUnit = std::pow(10, 2 - std::floor(std::log10(scale)));
+  for (double& coordinate : point) {
+    coordinate = std::round(coordinate * perUnit) / perUnit;
+  }
+  return point;
+}
+
+Vector lowestInView(const Run& run, const Window& window) {
+  constexpr int side = 32;
+  const auto nodeAt = [&](std::size_t index) {
+    Vector point(run.start().begin(), run.start().end());
+    const std::size_t row = index / side;
+    point[0] = Surface::along(window.xMin, window.xMax, static_cast<double>(index % side), side);
+    if (point.size() > 1) {
+      point[1] = Surface::along(window.yMin, window.yMax, static_cast<double>(row), side);
+    }
+    return point;
+  };
+  const auto place = [&](std::size_t index, auto& theta, int lane) {
+    const Vector point = nodeAt(index);
+    for (std::size_t i = 0; i < point.size(); ++i) {
+      theta[i][lane] = point[i];
+    }
+  };
+  std::pair<double, std::size_t> lowest{infinity, 0};
+  Sampler(run.problem(), run.start()).sample(std::size_t{side} * side, false, place, [&](std::size_t index, double value, auto&, int) {
+    lowest = std::isfinite(value) ? std::min(lowest, {value, index}) : lowest;
+  });
+  return nodeAt(lowest.second);
+}
+
+std::vector<Remedy> newSettings(const Scene& scene, const Json& written, const Vector& start) {
+  std::vector<Remedy> remedies;
+  const Json retuned = suggestRun(scene, Field(written));
+  const Json lr = retuned.value("lr", Json());
+  const bool wasConstant = written.value("lr", Json()).is_number();
+  const std::string size = lr.is_number() ? (wasConstant ? "Use step size " : "Hold the step size at ") + brief(lr.get<double>()) : "";
+  remedies.push_back({lr.is_number() ? size : "Use a line search", retuned, start});
+
+  Json plain = written;
+  for (const Parameter& parameter : readMethod(Field(written)["method"]).parameters) {
+    plain.erase(parameter.key);
+  }
+  remedies.push_back({"Use the method's usual settings", suggestRun(scene, Field(plain)), start});
+  return remedies;
+}
+
+/// The gentlest changes come first.
+std::vector<Remedy> candidates(const Scene& scene, const Run& run, const Window& window, const Json& written) {
+  std::vector<Remedy> remedies = newSettings(scene, written, {run.start().begin(), run.start().end()});
+  const double width = window.xMax - window.xMin;
+  if (const auto ending = run.ending(); ending == Ending::Saddle || ending == Ending::Maximum) {
+    const Axes axes(descent::evaluate(run.problem(), run.point(run.pointCount() - 1)).hessian);
+    if (!axes.vectors.empty()) {
+      const Vector nudged = tidied(moved(run.start(), width / 100, axes.vectors[0]), width);
+      remedies.insert(remedies.begin(), {"Nudge the start", written, nudged, true});
+    }
+  }
+  const Vector toLowest = moved(lowestInView(run, window), -1, run.start());
+  for (const double share : {0.25, 0.5, 0.75, 0.9}) {
+    remedies.push_back({"Start nearer the low ground", written, tidied(moved(run.start(), share, toLowest), width)});
+  }
+  return remedies;
+}
+
+/// Only a change that is seen to work is offered.
+bool helps(const Race& race, const Run& old, const Remedy& remedy) {
+  const Stopping stopping{std::min(race.scene.stopping.steps, 2000), race.scene.stopping.tolerance};
+  Run trial(race.scene.stated.problem, readRun(Field(remedy.run), old.problem()), remedy.start, race.scene.seed, stopping,
+            std::max(1, stopping.steps));
+  trial.advance(stopping.steps + 1);
+  if (trial.status() != Status::MaxSteps) {
+    return (remedy.mayDiverge && trial.status() == Status::Diverged) || trial.ending() == Ending::Minimum;
+  }
+  const Vector& loss = trial.history().loss;
+  const double before = old.history().loss.empty() ? infinity : old.history().loss.back();
+  return loss.back() < std::min(before, loss.front()) - 1e-3 * std::abs(loss.front());
+}
+
+} // namespace
+
+Reply remedy(Race& race, const Field& request) {
+  const Run& run = race.run(request);
+  const Window window = race.scene.window.emplace(readWindow(request["window"]));
+  const Json& written = race.scene.complete["runs"][static_cast<std::size_t>(request["run"].number())];
+  for (const Remedy& each : candidates(race.scene, run, window, written)) {
+    if ((each.run != written || !std::ranges::equal(each.start, run.start())) && helps(race, run, each)) {
+      Json json;
+      json["remedy"]["label"] = each.label;
+      json["remedy"]["run"] = each.run;
+      json["remedy"]["start"] = each.start;
+      return json;
+    }
+  }
+  return {};
+}
+
+} // namespace descent::queries

@@ -1,0 +1,68 @@
+#include "explain/local.hpp"
+#include "explain/queries.hpp"
+#include "scene/race.hpp"
+#include "scene/run_json.hpp"
+
+namespace descent::queries {
+namespace {
+
+/// The lowest loss of any run that did not diverge, polished by a quasi-Newton run from there.
+double findBestLoss(const Race& race) {
+  const Problem& problem = *race.scene.stated.problem;
+  const Json method{{"method", problem.dimension() > 50 ? "lbfgs" : "bfgs"}};
+  const RunSpec polish = readRun(Field(method), problem);
+  double best = infinity;
+  const auto polishFrom = [&](std::span<const double> start) {
+    Run finish(race.scene.stated.problem, polish, start, 1, {200, 0});
+    finish.advance(200);
+    if (finish.pointCount() > 0 && finish.status() != Status::Diverged) {
+      best = std::min(best, finish.history().loss.back());
+    }
+  };
+  for (const Run& run : race.runs) {
+    const Vector& loss = run.history().loss;
+    if (!loss.empty()) {
+      const auto lowest = std::ranges::min_element(loss);
+      best = std::min(best, *lowest);
+      polishFrom(run.point((lowest - loss.begin()) * run.lossEvery()));
+    }
+  }
+  return best;
+}
+
+Vector gradientNorms(const Run& run) {
+  Vector norms(run.history().loss.size());
+  const auto place = [&](std::size_t index, auto& theta, int lane) {
+    const auto point = run.point(index * run.lossEvery());
+    for (std::size_t i = 0; i < point.size(); ++i) {
+      theta[i][lane] = point[i];
+    }
+  };
+  Sampler(run.problem(), run.start()).sample(norms.size(), true, place, [&](auto index, double, auto& gradient, int lane) {
+    for (const auto& part : gradient) {
+      norms[index] = std::hypot(norms[index], part[lane]);
+    }
+  });
+  return norms;
+}
+
+} // namespace
+
+Reply series(Race& race, const Field& request) {
+  const Run& run = race.run(request);
+  Reply reply;
+  if (request["name"].text() == "gradient") {
+    reply.add("values", gradientNorms(run));
+    return reply;
+  }
+  const double best = race.bestKnownLoss ? *race.bestKnownLoss : race.bestKnownLoss.emplace(findBestLoss(race));
+  Vector gaps = run.history().loss;
+  for (double& gap : gaps) {
+    gap -= best;
+  }
+  reply.fields["best"] = best;
+  reply.add("values", std::move(gaps));
+  return reply;
+}
+
+} // namespace descent::queries

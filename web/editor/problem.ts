@@ -1,0 +1,192 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { namesOf, presetsOf } from "../../wasm/handles.ts";
+import { isInputError } from "../../wasm/protocol.ts";
+import type { Preset } from "../../wasm/replies.ts";
+import type { FitProblem, FormulaProblem, Run, Scene } from "../../wasm/scene.ts";
+import { formatCount } from "../draw/format.ts";
+import type { Host } from "../figure/registry.ts";
+import { Memo } from "../lab/memo.ts";
+import { wideMath } from "../panels/math.ts";
+import { optionsOf, select } from "../views/select.ts";
+import type { Fields } from "./fields.ts";
+import { applyText } from "./typing.ts";
+
+const ownFormula: Scene = {
+  version: 1,
+  problem: { kind: "formula", formula: "x^2 + 4y^2" },
+  start: [-2, 1.5],
+  steps: 500,
+  runs: [],
+  view: { window: [-3, 3, -2.5, 2.5] },
+};
+
+const losses = { squared: "squared", "half-squared": "half squared", logistic: "logistic" };
+const reductions = { mean: "mean of the rows", sum: "sum of the rows" };
+const mostStartFields = 12;
+
+/** Presets are told by what is minimised, whatever their dials are set to. */
+const identityOf = (problem: Scene["problem"]) =>
+  JSON.stringify(problem.kind === "formula" ? problem.formula : problem.kind === "fit" ? [problem.model, problem.data] : [problem.Q, problem.b]);
+
+/** The function, its constants and the start. */
+export class ProblemEditor {
+  readonly #presets: Preset[];
+  readonly #preset = new Memo<Preset | undefined>();
+  readonly #symbols = new Memo<Record<string, string>>();
+  /** From the first keystroke until something else changes the experiment. */
+  #typing: { origin: Scene; shown: Scene; text: string; fault?: Error; replaced?: readonly Run[] } | undefined;
+
+  /** `handSet` holds the runs whose settings the user chose, which are never changed for them. */
+  constructor(
+    readonly host: Host,
+    readonly fields: Fields,
+    readonly handSet: Set<number>,
+  ) {
+    this.#presets = presetsOf(host.lab.engine);
+  }
+
+  render(): TemplateResult {
+    const { lab } = this.host;
+    const { problem } = lab.experiment.scene;
+    if (this.#typing?.shown.problem !== problem) this.#typing = undefined;
+    const preset = this.#preset.get([problem], () => this.#presets.find(({ scene }) => identityOf(scene.problem) === identityOf(problem)));
+    const options = [
+      ...(!preset && problem.kind === "fit" ? [{ value: "edited", label: "Your own model" }] : []),
+      { value: "own", label: "Your own formula" },
+      ...this.#presets.map(({ key, name, group }) => ({ value: key, label: name, group })),
+    ];
+    const chosen = preset?.key ?? (problem.kind === "fit" ? "edited" : "own");
+    return html`<div class="row heading"><h2>Function</h2>${select("Preset", options, chosen, (key) => this.#choose(key))}</div>
+      ${this.#formula()} ${preset ? html`<p class="note about">${preset.note}</p>` : nothing}
+      ${problem.kind === "formula" ? this.#constants(problem) : nothing} ${this.#start()}`;
+  }
+
+  #choose(key: string): void {
+    const { lab } = this.host;
+    const preset = this.#presets.find((each) => each.key === key)?.scene;
+    if (!preset && key !== "own") return;
+    const scene = preset ?? { ...ownFormula, runs: lab.catalogue.methods.slice(0, 3).map(({ key: method }) => ({ method, lr: 0.03 }) as Run) };
+    this.handSet.clear();
+    lab.open({ ...scene, view: { ...scene.view, show: lab.view.show } });
+  }
+
+  #type(text: string): void {
+    const { lab } = this.host;
+    const isUntouched = this.#typing?.shown === lab.experiment.scene;
+    const origin = isUntouched && this.#typing ? this.#typing.origin : lab.scene;
+    try {
+      const replaced = applyText(lab, origin, text, (run) => !this.handSet.has(run));
+      this.#typing = { origin, shown: lab.experiment.scene, text, replaced };
+    } catch (error) {
+      this.#typing = { origin, shown: lab.experiment.scene, text, fault: error as Error };
+    }
+    this.host.requestUpdate();
+  }
+
+  #formula(): TemplateResult {
+    const { lab } = this.host;
+    const { facts } = lab.landscape;
+    const isFit = facts.rowCount > 0;
+    const text = this.#typing?.text ?? facts.text;
+    const fault = this.#typing?.fault;
+    return html`<input
+        class="formula"
+        type="text"
+        autocomplete="off"
+        autocapitalize="off"
+        autocorrect="off"
+        spellcheck="false"
+        aria-label=${isFit ? "Model" : "Formula"}
+        aria-invalid=${Boolean(fault)}
+        .value=${live(text)}
+        @input=${(event: Event) => this.#type((event.target as HTMLInputElement).value)}
+      />
+      ${fault ? this.#fault(text, fault) : nothing}
+      <div class="typeset ${fault ? "stale" : ""}">
+        ${wideMath(`${isFit ? "<mtext>prediction</mtext>" : "<mi>J</mi>"}<mo>=</mo>${facts.mathml}`, "The formula, as it was understood")}
+      </div>
+      ${this.#retuning()}`;
+  }
+
+  #fault(text: string, fault: Error): TemplateResult {
+    const [from, to] = (isInputError(fault) && fault.range) || [];
+    const context = 24;
+    const marked =
+      from === undefined || to === undefined
+        ? nothing
+        : html`<code>${text.slice(Math.max(0, from - context), from)}<mark>${text.slice(from, to)}</mark>${text.slice(to, to + context)}</code>`;
+    return html`<div class="fault" role="alert">${marked}<p>${isInputError(fault) ? fault.reason : fault.message}</p></div>`;
+  }
+
+  #retuning(): TemplateResult | typeof nothing {
+    const { lab } = this.host;
+    const runs = this.#typing?.shown === lab.experiment.scene ? this.#typing.replaced : undefined;
+    if (!runs) return nothing;
+    const restore = () => {
+      runs.forEach((_, index) => this.handSet.add(index));
+      lab.edit({ runs });
+    };
+    return html`<p class="note" role="status">Settings were changed to suit this function. <button class="link" @click=${restore}>Put them back</button></p>`;
+  }
+
+  #constants(problem: FormulaProblem): TemplateResult[] {
+    const { lab } = this.host;
+    const symbols = this.#symbols.get([problem.formula], () => namesOf(lab.engine, problem.formula).constants);
+    return Object.entries(problem.constants ?? {}).map(([name, value]) => {
+      const id = `constant ${name}`;
+      // A value typed beyond the ends stretches the slider, and it stays stretched.
+      const [min, max] = Object.hasOwn(lab.view.sliders ?? {}, name) ? (lab.view.sliders?.[name] ?? []) : [-5, 5];
+      const slider = { min: Math.min(min ?? value, value), max: Math.max(max ?? value, value), scale: "linear" } as const;
+      const set = (to: number) => {
+        const sliders = { ...lab.view.sliders, [name]: [Math.min(slider.min, to), Math.max(slider.max, to)] as const };
+        lab.edit({ problem: { ...problem, constants: { ...problem.constants, [name]: to } }, view: { ...lab.scene.view, sliders } }, id);
+      };
+      return this.fields.number({ id, label: Object.hasOwn(symbols, name) ? (symbols[name] ?? name) : name, value, slider, isSigned: true, set });
+    });
+  }
+
+  #start(): TemplateResult {
+    const { lab } = this.host;
+    const { start, steps, problem, tolerance = 0, seed = 0 } = lab.experiment.scene;
+    const setting = (key: "steps" | "tolerance" | "seed", label: string, value: number, help: string) =>
+      this.fields.number({ id: key, label, help, value, isWhole: key !== "tolerance", set: (to) => lab.edit({ [key]: to }, key) });
+    return html`${startFields(this.host, this.fields, "start", start, (point) => lab.edit({ start: point }, "start"))}
+      <details>
+        <summary>Up to ${formatCount(steps)} steps, and other settings</summary>
+        ${setting("steps", "steps", steps, "The most steps that a run may take.")}
+        ${setting("tolerance", "tolerance", tolerance, "A run has converged when its gradient and its next step are both within this.")}
+        ${problem.kind === "fit" ? [setting("seed", "seed", seed, "Fixes the draws of every batch."), this.#loss(problem)] : nothing}
+        ${lab.catalogue.view
+          .filter((parameter) => lab.dimension > 1 && ["levels", "equalAxes"].includes(parameter.key))
+          .map((parameter) =>
+            this.fields.parameter(parameter.key, parameter, lab.view[parameter.key as "levels"] ?? parameter.default, (to) =>
+              lab.edit({ view: { ...lab.scene.view, [parameter.key]: to } }, parameter.key),
+            ),
+          )}
+      </details>`;
+  }
+
+  #loss(problem: FitProblem): TemplateResult {
+    const choice = (key: "loss" | "reduction", labels: Record<string, string>) => {
+      const choose = (to: string) => this.fields.attempt(key, () => this.host.lab.edit({ problem: { ...problem, [key]: to } }));
+      return html`<div class="field plain">
+        <span class="name">${key}</span>${select(key, optionsOf(labels), problem[key] ?? "", choose)}${this.fields.fault(key)}
+      </div>`;
+    };
+    return html`${choice("loss", losses)}${choice("reduction", reductions)}`;
+  }
+}
+
+export function startFields({ lab }: Host, fields: Fields, id: string, point: ArrayLike<number>, set: (point: number[]) => void): TemplateResult {
+  const symbols = lab.landscape.facts.symbols.slice(0, mostStartFields);
+  const box = (symbol: string, axis: number) =>
+    html`<span class="coordinate">
+      <i>${symbol}</i>
+      ${fields.box({ id: `${id} ${axis}`, label: `${id} ${symbol}`, value: point[axis] ?? 0, isSigned: true, set: (to) => set(Array.from(point).with(axis, to)) })}
+    </span>`;
+  return html`<div class="field point">
+    <span class="name">start</span><span class="coordinates">${symbols.map(box)}</span>
+    ${symbols.map((_, axis) => fields.fault(`${id} ${axis}`))}
+  </div>`;
+}

@@ -1,0 +1,119 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Remedy } from "../../wasm/explanations.ts";
+import type { Method } from "../../wasm/replies.ts";
+import type { Run } from "../../wasm/scene.ts";
+import type { Host } from "../figure/registry.ts";
+import type { Experiment } from "../lab/experiment.ts";
+import { iconButton, swatch } from "../views/icons.ts";
+import { select } from "../views/select.ts";
+import type { Fields } from "./fields.ts";
+import { RunForm } from "./run-form.ts";
+
+/** Finding a remedy takes several runs, so it waits for a pause in the editing. */
+const remedyDelay = 200;
+
+/** The runs in the race. The selected one shows its settings. */
+export class RunsEditor {
+  readonly #form: RunForm;
+  #remedies: { experiment: Experiment; found: (Remedy | undefined)[] } | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    readonly host: Host,
+    readonly fields: Fields,
+    readonly handSet: Set<number>,
+  ) {
+    this.#form = new RunForm(host, fields, handSet);
+  }
+
+  render(): TemplateResult {
+    const { experiment } = this.host.lab;
+    if (this.#remedies?.experiment !== experiment && !experiment.isRunning) this.#seekRemedies(experiment);
+    return html`<div class="row heading">
+        <h2>Runs</h2>
+        <button class="link" @click=${() => this.fields.attempt("add", () => this.#add())}>Add a run</button>
+      </div>
+      ${this.fields.fault("add")} ${experiment.scene.runs.map((run, index) => this.#card(run, index))}`;
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+  }
+
+  get #methods(): Method[] {
+    const { catalogue, landscape } = this.host.lab;
+    return catalogue.methods.filter((method) => !method.needsLeastSquares || landscape.facts.isLeastSquares);
+  }
+
+  #seekRemedies(experiment: Experiment): void {
+    const { lab } = this.host;
+    const remedies = (this.#remedies = { experiment, found: [] as (Remedy | undefined)[] });
+    clearTimeout(this.#timer);
+    const seek = (run: number) => {
+      if (lab.experiment !== experiment || run < 0) return;
+      remedies.found[run] = experiment.race.remedy(run, lab.view.window);
+      this.host.requestUpdate();
+      this.#timer = setTimeout(() => seek(experiment.outcomes.findIndex((outcome, other) => other > run && outcome.isTroubled)));
+    };
+    this.#timer = setTimeout(() => seek(experiment.outcomes.findIndex((outcome) => outcome.isTroubled)), remedyDelay);
+  }
+
+  #card(run: Run, index: number): TemplateResult {
+    const { lab, theme } = this.host;
+    const isSelected = index === lab.selected;
+    const label = lab.labels[index] ?? "";
+    const method = lab.catalogue.methods.find(({ key }) => key === run.method);
+    const outcome = lab.experiment.outcomes[index];
+    const remedy = this.#remedies?.experiment === lab.experiment ? this.#remedies.found[index] : undefined;
+    const options = this.#methods.map(({ key, name, family }) => ({ value: key, label: name, group: family }));
+    const name = isSelected
+      ? html`<span class="title">${swatch(theme, index)}${select(`Method of ${label}`, options, run.method, (key) => this.#switch(index, run, key))}</span>`
+      : html`<button class="title" aria-label="Select ${label}" @click=${(event: Event) => this.#select(index, event)}>${swatch(theme, index)}<b>${label}</b></button>`;
+    return html`<div class="run ${isSelected ? "selected" : ""}" role="group" aria-label=${label}>
+      <div class="row">${name}${iconButton("close", `Remove ${label}`, () => this.#remove(index))}</div>
+      ${isSelected && method ? this.#form.render(index, method) : nothing}
+      <p class="outcome">
+        <span class=${outcome?.isTroubled ? "troubled" : ""}>${outcome?.headline}.</span>
+        ${isSelected || outcome?.isTroubled ? outcome?.reason : nothing}
+        ${remedy ? html`<button class="link remedy" @click=${() => this.#cure(index, run, remedy)}>${remedy.label}</button>` : nothing}
+      </p>
+    </div>`;
+  }
+
+  /** The button gives way to the choice of method, which takes over the focus. */
+  #select(run: number, event: Event): void {
+    const card = (event.currentTarget as Element).closest(".run");
+    this.host.lab.look({ run });
+    requestAnimationFrame(() => card?.querySelector("select")?.focus({ preventScroll: true }));
+  }
+
+  #switch(index: number, run: Run, method: string): void {
+    const { lab } = this.host;
+    const takesBatch = this.#methods.find(({ key }) => key === method)?.stepSize !== "own";
+    const batch = takesBatch && "batch" in run ? run.batch : undefined;
+    this.handSet.delete(index);
+    lab.editRun(index, lab.suggest({ method, start: run.start, label: run.label, batch } as Run));
+  }
+
+  #add(): void {
+    const { lab } = this.host;
+    const { runs } = lab.experiment.scene;
+    const method = this.#methods.find(({ key }) => runs.every((run) => run.method !== key)) ?? this.#methods[0];
+    if (method) lab.edit({ runs: [...runs, lab.suggest({ method: method.key })], view: { ...lab.scene.view, run: runs.length } });
+  }
+
+  #remove(index: number): void {
+    const { lab } = this.host;
+    const kept = [...this.handSet].filter((run) => run !== index).map((run) => (run > index ? run - 1 : run));
+    this.handSet.clear();
+    for (const run of kept) this.handSet.add(run);
+    const selected = lab.selected > index ? lab.selected - 1 : lab.selected;
+    lab.edit({ runs: lab.experiment.scene.runs.toSpliced(index, 1), view: { ...lab.scene.view, run: selected } });
+  }
+
+  #cure(index: number, run: Run, remedy: Remedy): void {
+    const { lab } = this.host;
+    const runs = lab.experiment.scene.runs.with(index, run.start ? { ...remedy.run, start: remedy.start } : remedy.run);
+    lab.edit(run.start ? { runs } : { runs, start: remedy.start });
+  }
+}

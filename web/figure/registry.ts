@@ -1,0 +1,71 @@
+import type { CSSResult, TemplateResult } from "lit";
+import type { Panel } from "../../wasm/scene.ts";
+import type { Frame } from "../draw/frame.ts";
+import type { Point, Shape } from "../draw/shapes.ts";
+import type { Theme } from "../draw/theme.ts";
+import type { Lab } from "../lab/lab.ts";
+
+/** What a view knows of its figure. */
+export interface Host {
+  readonly lab: Lab;
+  readonly theme: Theme;
+  /** Whether the figure has the page to itself, and so may take the wheel and the keyboard. */
+  readonly playground: boolean;
+  restyle(change: { projector?: boolean; scheme?: Theme["scheme"] }): void;
+  requestUpdate(): void;
+}
+
+/** The map as it is now drawn. */
+export interface MapContext {
+  frame: Frame;
+  /** Where a point is; for one variable, on the curve. */
+  place: (point: ArrayLike<number>) => Point;
+}
+
+/** Something on the map that can be dragged, or moved with the arrow keys. */
+export interface Handle {
+  label: string;
+  at: Point;
+  moveTo(at: Point): void;
+}
+
+export interface View {
+  panel?(): TemplateResult;
+  /** Shapes that go under the paths, and change only when the array does. */
+  underlay?(map: MapContext): Shape[];
+  overlay?(map: MapContext): Shape[];
+  handles?(map: MapContext): Handle[];
+  /** Takes the map's place. */
+  stage?(): TemplateResult;
+  /** Asked to leave: calls `done` when it has. */
+  close?(done: () => void): void;
+  dispose?(): void;
+}
+
+export interface ViewKind {
+  key: Panel;
+  title: string;
+  /** Whether it is about one step, and so has nothing to say at the end of a run. */
+  explainsStep?: boolean;
+  suits?(lab: Lab): boolean;
+  create(host: Host): View;
+}
+
+/** The controls that make a figure a playground. */
+export interface Workbench {
+  toolbar(): TemplateResult;
+  problem(): TemplateResult;
+  runs(): TemplateResult;
+  dispose(): void;
+}
+
+/** What a script adds to the figure, which imports none of it. */
+export interface Extension {
+  views: ViewKind[];
+  styles?: CSSResult;
+  workbench?: (host: Host) => Workbench;
+}
+
+export interface FigureClass {
+  extend(extension: Extension): void;
+}

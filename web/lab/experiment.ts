@@ -1,0 +1,72 @@
+import type { Engine } from "../../wasm/engine.ts";
+import type { Outcome } from "../../wasm/explanations.ts";
+import { Landscape, Race } from "../../wasm/handles.ts";
+import type { RunResult, Status } from "../../wasm/replies.ts";
+import type { Problem, Scene } from "../../wasm/scene.ts";
+
+export type Progress = RunResult<Status | "running">;
+
+/** Rows that the full-loss curves of runs in batches may touch, before they are thinned. */
+const rowsForDisplay = 2e6;
+
+function openLandscape(engine: Engine, scene: Scene): Landscape {
+  try {
+    return new Landscape(engine, scene.problem, scene.start.length);
+  } catch (error) {
+    // The scene may be at fault before its problem is, and reading it whole says where.
+    new Race(engine, scene).dispose();
+    throw error;
+  }
+}
+
+/** A scene being run: its wasm objects, and the results so far. */
+export class Experiment {
+  readonly landscape: Landscape;
+  readonly race: Race;
+  /** With every default written out. */
+  readonly scene: Scene;
+  readonly lossEvery: number;
+  results: Progress[] = [];
+  outcomes: Outcome[] = [];
+  isRunning = true;
+  #chunk = 8;
+
+  /** Throws if the scene is refused. It shares the landscape of a `previous` one with the same problem. */
+  constructor(engine: Engine, scene: Scene, previous?: Experiment) {
+    const isShared = previous && previous.scene.problem === scene.problem && previous.scene.start.length === scene.start.length;
+    this.landscape = isShared ? previous.landscape : openLandscape(engine, scene);
+    try {
+      const hasBatches = Array.isArray(scene.runs) && scene.runs.some((run: object | null) => run && "batch" in run);
+      this.lossEvery = hasBatches ? Math.ceil((scene.steps * this.landscape.facts.rowCount) / rowsForDisplay) || 1 : 1;
+      this.race = new Race(engine, scene, { lossEvery: this.lossEvery }, this.landscape);
+    } catch (error) {
+      if (!isShared) this.landscape.dispose();
+      throw error;
+    }
+    const problem = isShared ? scene.problem : ({ ...scene.problem, ...this.landscape.facts.defaults } as Problem);
+    this.scene = { version: 1, problem, ...this.race.settled };
+  }
+
+  /** Runs for about this many milliseconds. */
+  work(budget: number): void {
+    const deadline = performance.now() + budget;
+    for (let now = performance.now(); this.isRunning && now < deadline; ) {
+      this.isRunning = this.race.advance(this.#chunk);
+      const spent = performance.now() - now;
+      this.#chunk = Math.ceil(this.#chunk * (spent < 0.5 ? 4 : spent > 4 ? 0.5 : 1));
+      now += spent;
+    }
+  }
+
+  /** Copies the results out of wasm. */
+  publish(): void {
+    this.results = this.scene.runs.map((_, run) => this.race.result(run));
+    this.outcomes = this.scene.runs.map((_, run) => this.race.outcome(run));
+  }
+
+  /** Frees everything that its `successor` does not share. */
+  dispose(successor?: Experiment): void {
+    this.race.dispose();
+    if (successor?.landscape !== this.landscape) this.landscape.dispose();
+  }
+}

@@ -1,0 +1,153 @@
+import type { Engine } from "../../wasm/engine.ts";
+import { borrowing, catalogueOf, Race, type Landscape } from "../../wasm/handles.ts";
+import type { Catalogue } from "../../wasm/replies.ts";
+import type { Panel, Run, Scene, View, Window } from "../../wasm/scene.ts";
+import { padded } from "../draw/frame.ts";
+import { Experiment, type Progress } from "./experiment.ts";
+import { labelsOf } from "./labels.ts";
+import { Playback } from "./playback.ts";
+import { UndoHistory } from "./undo.ts";
+
+let catalogue: Catalogue | undefined;
+
+/** Milliseconds of running in a frame. The rest of a long run follows in slices. */
+const slice = 7;
+
+/** A figure's state. Controls edit the scene, and views derive everything from it. */
+export class Lab {
+  readonly catalogue: Catalogue;
+  readonly playback: Playback;
+  readonly history = new UndoHistory<Scene>();
+  experiment!: Experiment;
+  view!: View & { window: Window };
+  labels: string[] = [];
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  /** Throws if the scene is refused. */
+  constructor(
+    readonly engine: Engine,
+    scene: Scene,
+    readonly changed: () => void,
+  ) {
+    this.catalogue = catalogue ??= catalogueOf(engine);
+    this.playback = new Playback(() => Math.max(0, ...this.results.map((result) => result.lr.length)), changed);
+    this.#adopt(new Experiment(engine, scene));
+    this.playback.seek(scene.view?.step);
+  }
+
+  get scene(): Scene {
+    const step = this.playback.followsEnd ? {} : { step: this.playback.step };
+    return { ...this.experiment.scene, view: { ...this.view, ...step } };
+  }
+
+  get landscape(): Landscape {
+    return this.experiment.landscape;
+  }
+
+  get race(): Race {
+    return this.experiment.race;
+  }
+
+  get results(): Progress[] {
+    return this.experiment.results;
+  }
+
+  get dimension(): number {
+    return this.experiment.scene.start.length;
+  }
+
+  /** The index of the run that tables and explanations are about. */
+  get selected(): number {
+    return Math.max(0, Math.min(this.view.run ?? 0, this.results.length - 1));
+  }
+
+  /** The selected run's point at the cursor, if it has any. */
+  get focus(): { run: number; step: number; point: Float64Array; result: Progress } | undefined {
+    const result = this.results[this.selected];
+    if (!result || result.theta.length === 0) return undefined;
+    const step = Math.min(this.playback.step, result.lr.length);
+    return { run: this.selected, step, point: result.theta.subarray(step * this.dimension, (step + 1) * this.dimension), result };
+  }
+
+  /** Throws if the change is refused, and then nothing changes. Edits of one `gesture` are undone together. */
+  edit(change: Partial<Scene>, gesture?: string): void {
+    const before = this.scene;
+    this.#adopt(new Experiment(this.engine, { ...before, ...change }, this.experiment));
+    this.history.record(before, gesture);
+  }
+
+  editRun(index: number, run: Run, gesture?: string): void {
+    this.edit({ runs: this.experiment.scene.runs.with(index, run) }, gesture);
+  }
+
+  /** Replaces the whole scene, and moves the cursor to its step. */
+  open(scene: Scene): void {
+    const before = this.scene;
+    this.#restore(scene);
+    this.history.record(before);
+  }
+
+  travel(direction: "undo" | "redo"): void {
+    const scene = this.history[direction](this.scene);
+    if (scene) this.#restore({ ...scene, view: { ...scene.view, show: this.view.show } });
+  }
+
+  /** Changes what is shown, which runs nothing again. */
+  look(change: View): void {
+    this.view = { ...this.view, ...change };
+    this.changed();
+  }
+
+  shows(panel: Panel): boolean {
+    return this.view.show?.includes(panel) ?? panel === "chart";
+  }
+
+  /** A window round the runs. */
+  frame(): Window {
+    const window = this.race.frame();
+    return this.dimension === 1 ? this.withHeightOfCurve(window) : window;
+  }
+
+  withHeightOfCurve([from, to]: Window): Window {
+    const { low, high } = this.landscape.curve(from, to, 400);
+    return [from, to, ...padded(low, high, 0.1)];
+  }
+
+  /** `draft` with a step size that suits the scene. */
+  suggest(draft: { method: string }): Run {
+    return borrowing(new Race(this.engine, { ...this.scene, runs: [] }, {}, this.landscape), (race) => race.suggest(draft));
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+    this.playback.seek();
+    this.experiment.dispose();
+  }
+
+  #restore(scene: Scene): void {
+    this.#adopt(new Experiment(this.engine, scene, this.experiment));
+    this.playback.seek(scene.view?.step);
+  }
+
+  #adopt(experiment: Experiment): void {
+    (this.experiment as Experiment | undefined)?.dispose(experiment);
+    this.experiment = experiment;
+    this.labels = labelsOf(this.catalogue, experiment.scene.runs);
+    this.#carryOn(0);
+    const view = { ...experiment.scene.view };
+    delete view.step;
+    this.view = { ...view, window: view.window ?? this.frame() };
+  }
+
+  #carryOn(slicesDone: number): void {
+    clearTimeout(this.#timer);
+    const { experiment } = this;
+    experiment.work(slice);
+    // Copying results out takes longer as they grow, so it is done ever less often.
+    if (!experiment.isRunning || Number.isInteger(Math.sqrt(slicesDone / 4))) {
+      experiment.publish();
+      this.changed();
+    }
+    if (experiment.isRunning) this.#timer = setTimeout(() => this.#carryOn(slicesDone + 1));
+  }
+}

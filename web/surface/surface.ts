@@ -1,0 +1,157 @@
+import { range } from "d3-array";
+import { html, type TemplateResult } from "lit";
+import { formatNumber } from "../draw/format.ts";
+import type { Frame } from "../draw/frame.ts";
+import { plot, type Listeners } from "../draw/plot.ts";
+import { between, line, resized, shifted, text, type Point, type Shape, type Size } from "../draw/shapes.ts";
+import { Trail } from "../draw/trail.ts";
+import { Fields } from "../editor/fields.ts";
+import type { Host, View, ViewKind } from "../figure/registry.ts";
+import type { Progress } from "../lab/experiment.ts";
+import { Memo } from "../lab/memo.ts";
+import { gestures } from "../views/gestures.ts";
+import { mapFrame } from "../views/map-frame.ts";
+import { pathShapes, placeTags, type Tag } from "../views/paths.ts";
+import { trace, type Traced } from "../views/terrain.ts";
+import { Camera, type Pose } from "./camera.ts";
+import { sharedRenderer } from "./renderer.ts";
+
+const overhead: Pose = { turn: 0, tilt: 0 };
+const oblique: Pose = { turn: 0.45, tilt: 0.95 };
+const steepestTilt = 1.45;
+const degrees = 180 / Math.PI;
+const mostPathPoints = 4000;
+
+/** A path in the block's coordinates, at every `stride`th step. */
+interface Climb {
+  stride: number;
+  points: [u: number, v: number, height: number][];
+}
+
+/** The landscape in relief. It rises out of the contour map, and sinks back into it. */
+class SurfaceView implements View {
+  readonly #fields: Fields;
+  readonly #listeners: Listeners;
+  readonly #ground = new Memo<Traced>();
+  readonly #climbs = new Memo<Climb[]>();
+  readonly #relief = new Memo<Shape[]>();
+  readonly #trails = new Memo<{ trails: Trail[]; tags: (Tag | undefined)[] }>();
+  #pose = overhead;
+  #glide: number | undefined;
+
+  constructor(readonly host: Host) {
+    this.#fields = new Fields(host);
+    const orbit = (from: Point, to: Point) => {
+      const [dx, dy] = between(from, to);
+      this.#setPose({ turn: this.#pose.turn + dx / 200, tilt: this.#pose.tilt - dy / 200 });
+    };
+    this.#listeners = gestures({ ownsWheel: false, transform: orbit, point: () => undefined });
+    this.#glideTo(oblique);
+  }
+
+  stage(): TemplateResult {
+    const angle = (name: keyof Pose, min: number, max: number) =>
+      this.#fields.number({
+        id: name,
+        label: name,
+        isWhole: true,
+        value: Math.round(this.#pose[name] * degrees),
+        slider: { min, max, scale: "linear" },
+        set: (to) => this.#setPose({ ...this.#pose, [name]: to / degrees }),
+      });
+    return html`<div class="map surface">
+        ${plot(this.host.theme, "The landscape as a surface, with the runs on it. Drag to turn it.", (size) => this.#draw(size), this.#listeners)}
+      </div>
+      <div class="pose">${angle("turn", -180, 180)} ${angle("tilt", 0, Math.round(steepestTilt * degrees))}</div>`;
+  }
+
+  close(done: () => void): void {
+    this.#glideTo(overhead, done);
+  }
+
+  dispose(): void {
+    if (this.#glide !== undefined) cancelAnimationFrame(this.#glide);
+  }
+
+  #setPose({ turn, tilt }: Pose): void {
+    this.dispose();
+    this.#pose = { turn: Math.atan2(Math.sin(turn), Math.cos(turn)), tilt: Math.max(0, Math.min(steepestTilt, tilt)) };
+    this.host.requestUpdate();
+  }
+
+  #glideTo(goal: Pose, done?: () => void): void {
+    const [from, began] = [this.#pose, performance.now()];
+    const duration = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 700;
+    const tick = () => {
+      const time = duration > 0 ? Math.min(1, (performance.now() - began) / duration) : 1;
+      const eased = time * time * (3 - 2 * time);
+      this.#setPose({ turn: from.turn + eased * (goal.turn - from.turn), tilt: from.tilt + eased * (goal.tilt - from.tilt) });
+      if (time < 1) this.#glide = requestAnimationFrame(tick);
+      else done?.();
+    };
+    tick();
+  }
+
+  #draw(size: Size): Shape[][] {
+    const { lab, theme } = this.host;
+    const frame = mapFrame(lab, size);
+    const subject = [lab.landscape, ...frame.window, lab.view.spacing, lab.view.levels, lab.scene.start.slice(2).join()];
+    const cell = lab.landscape.facts.rowCount > 20 ? 10 : 4;
+    const traced = this.#ground.get(subject, () => trace(lab.landscape, frame, { cell, through: lab.scene.start, view: lab.view }));
+    const climbs = this.#climbs.get([traced, lab.results], () => lab.results.map((result) => this.#climbOf(result, frame, traced)));
+    const camera = new Camera(frame.box, this.#pose);
+    const seen = [this.#pose, size.width, size.height];
+    const relief = this.#relief.get([traced, ...seen, theme], () => this.#reliefOf(traced, camera, frame, size));
+    const { trails, tags } = this.#trails.get([climbs, ...seen], () => {
+      const made = climbs.map(({ stride, points }) => {
+        const placed = points.map((point) => camera.project(...point));
+        const at = (step: number) => placed[Math.floor(step / stride)];
+        return new Trail({ left: 0, top: 0, ...size }, Math.max(0, (placed.length - 1) * stride + 1), (step) => at(step)?.[0] ?? NaN, (step) => at(step)?.[1] ?? NaN);
+      });
+      return { trails: made, tags: placeTags(made, lab.labels, []) };
+    });
+    return [relief, pathShapes(trails, tags, lab.playback.time, lab.selected, theme)];
+  }
+
+  /** The path for as long as it stays over the surface. */
+  #climbOf({ theta, dimension }: Progress, { window: [xMin, xMax, yMin, yMax] }: Frame, { levels }: Traced): Climb {
+    const { landscape } = this.host.lab;
+    const stride = Math.max(1, Math.ceil(theta.length / dimension / mostPathPoints));
+    const path = range(0, theta.length, stride * dimension).map((first) => Array.from(theta.subarray(first, first + dimension)));
+    const places = path.map(([x = NaN, y = NaN]) => [(x - xMin) / (xMax - xMin), (y - yMin) / (yMax - yMin)] as const);
+    const leaves = places.findIndex((place) => place.some((share) => Math.abs(share - 0.5) > 1.5));
+    const { values } = landscape.sample(path.slice(0, leaves < 0 ? undefined : leaves).flat());
+    const heights = landscape.relief(values.map((value) => (Number.isFinite(value) ? value : 0)), levels);
+    return { stride, points: Array.from(heights, (height, index) => [...(places[index] ?? [0, 0]), height]) };
+  }
+
+  #reliefOf(traced: Traced, camera: Camera, { window }: Frame, size: Size): Shape[] {
+    const { lab, theme } = this.host;
+    const source = sharedRenderer()?.draw(traced, camera, size, this.#pose.tilt, theme);
+    const { muted, paper, rule } = theme.colors;
+    const corner = (u: number, v: number) => camera.project(u, v, 0);
+    const middle = corner(0.5, 0.5);
+    // Each axis is named along whichever of its two edges is nearer.
+    const name = (ends: [Point, Point], axis: 0 | 1) => {
+      const at = ends[0][1] >= ends[1][1] ? ends[0] : ends[1];
+      const words = `${lab.landscape.facts.symbols[axis]}: ${formatNumber(window[2 * axis], 2)} to ${formatNumber(window[2 * axis + 1], 2)}`;
+      return text(shifted(at, resized(between(middle, at), 34)), words, { color: muted, halo: paper, align: "center" });
+    };
+    const height = { even: "Height is J", log: "Height is the logarithm of J above its minimum", quantile: "Height is the quantile of J" }[traced.spacing];
+    const labels = [name([corner(0.5, 0), corner(0.5, 1)], 0), name([corner(0, 0.5), corner(1, 0.5)], 1), text([4, 10], height, { color: muted, halo: paper })];
+    return [
+      line([corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1), corner(0, 0)].flat(), { color: rule, width: 1.5 }),
+      ...(source ? [{ kind: "image", source, box: { left: 0, top: 0, ...size } } as const] : []),
+      ...(this.#pose.tilt > 0.3 ? labels : []),
+    ];
+  }
+}
+
+const withoutWebGl: View = { panel: () => html`<p class="note">The surface needs WebGL 2, which this browser does not offer. Everything else works without it.</p>` };
+
+export const surface: ViewKind = {
+  key: "surface",
+  title: "3-D",
+  suits: (lab) => lab.dimension > 1,
+  create: (host) => (sharedRenderer() ? new SurfaceView(host) : withoutWebGl),
+};

@@ -1,0 +1,77 @@
+import { greatest, min } from "d3-array";
+import { arrow, between, contains, line, resized, shifted, text, type Box, type Point, type Shape } from "../draw/shapes.ts";
+import { styleOf, type Theme } from "../draw/theme.ts";
+import type { Trail } from "../draw/trail.ts";
+
+export interface Tag {
+  text: string;
+  /** The step beside which it stands; until that is reached, it goes with the head. */
+  step: number;
+  at: Point;
+  offset: Point;
+}
+
+const widthOf = (label: string) => 6.7 * label.length;
+
+/** How far a label's box is from a point. */
+const gap = ([x, y]: Point, label: string, [px, py]: Point) =>
+  Math.hypot(Math.max(0, Math.abs(px - x) - widthOf(label) / 2), Math.max(0, Math.abs(py - y) - 7));
+
+function within(box: Box, label: string, [x, y]: Point): Point {
+  const half = widthOf(label) / 2 + 4;
+  return [Math.max(box.left + half, Math.min(box.left + box.width - half, x)), Math.max(box.top + 12, Math.min(box.top + box.height - 12, y))];
+}
+
+/** Puts each label beside its path, where that is furthest from the others and nothing is in the way. */
+export function placeTags(trails: Trail[], labels: string[], avoid: Point[]): (Tag | undefined)[] {
+  const crowds = trails.map((trail) => trail.samples(120).map(({ at }) => at));
+  const obstacles = [...crowds.flat(), ...avoid];
+  return trails.map((trail, run) => {
+    const label = labels[run] ?? "";
+    const reach = widthOf(label) / 2 + 10;
+    const offsets: Point[] = [[reach, 0], [-reach, 0], [0, -17], [0, 17], [reach - 4, -14], [4 - reach, 14], [4 - reach, -14], [reach - 4, 14]];
+    const others = crowds.filter((_, other) => other !== run).flat();
+    const options = trail.samples(14).flatMap(({ step, at }) => {
+      const apart = Math.min(40, min(others, (point) => Math.hypot(...between(at, point))) ?? 40);
+      return offsets.map((offset) => {
+        const centre = within(trail.box, label, shifted(at, offset));
+        let room = 8;
+        for (const obstacle of obstacles) if (Math.abs(obstacle[1] - centre[1]) < 15) room = Math.min(room, gap(centre, label, obstacle));
+        return { tag: { text: label, step, at, offset }, centre, merit: 12 * room + apart };
+      });
+    });
+    const best = greatest(options, (option) => option.merit);
+    for (let dx = -reach; best && dx <= reach; dx += 10) obstacles.push(shifted(best.centre, [dx, -4]), shifted(best.centre, [dx, 4]));
+    return best?.tag;
+  });
+}
+
+function headOf(trail: Trail, time: number, run: number, theme: Theme): Shape[] {
+  const { color, marker } = styleOf(theme, run);
+  const head = trail.head(time);
+  if (contains(trail.box, head)) return [{ kind: "marks", points: head, marker, radius: 4.5, color, edge: theme.colors.paper }];
+  const exit = trail.lastExitBefore(time);
+  return exit ? arrow(shifted(exit.at, resized(between(exit.at, exit.from), 30)), exit.at, { color, width: 3.5 }) : [];
+}
+
+/** Every run's path up to `time`, with the selected one on top. */
+export function pathShapes(trails: Trail[], tags: (Tag | undefined)[], time: number, selected: number, theme: Theme): Shape[] {
+  const order = [...trails.entries()].filter(([, trail]) => trail.count > 0).sort(([a], [b]) => Number(a === selected) - Number(b === selected));
+  const lines = order.flatMap(([run, trail]): Shape[] => {
+    const { marker, ...stroke } = styleOf(theme, run);
+    const points = trail.pointsUntil(time);
+    // A crowded path is clearer thin, and dashes would only blur it.
+    const style = points.length > 3000 ? { color: stroke.color, width: 1 / devicePixelRatio } : stroke;
+    return [line(points, style), { kind: "marks", points: trail.marksUntil(time), marker, radius: 2.6, color: stroke.color }];
+  });
+  const labels = order.flatMap(([run, trail]) => {
+    const tag = tags[run];
+    const anchor = tag && (time >= tag.step ? tag.at : trail.head(time));
+    // Heads that have barely parted would pile their labels up.
+    const isCrowded = (at: Point) => order.some(([other, rival]) => other !== run && Math.hypot(...between(at, rival.head(time))) < 30);
+    if (!anchor || !contains(trail.box, anchor) || (time < tag.step && isCrowded(anchor))) return [];
+    const style = { color: styleOf(theme, run).color, halo: theme.colors.paper, align: "center", bold: true } as const;
+    return [text(within(trail.box, tag.text, shifted(anchor, tag.offset)), tag.text, style)];
+  });
+  return [...lines, ...order.flatMap(([run, trail]) => headOf(trail, time, run, theme)), ...labels];
+}

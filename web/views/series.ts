@@ -1,0 +1,49 @@
+import type { Axis, Series } from "../../wasm/scene.ts";
+import type { Lab } from "../lab/lab.ts";
+
+/** One run's line on a chart. Value i belongs to step i·every, which lies at `xOf` that step. */
+export interface Column {
+  values: Float64Array;
+  every: number;
+  xOf: (step: number) => number;
+}
+
+export function seriesOn(lab: Lab): Partial<Record<Series, string>> {
+  const hasBeta = lab.scene.runs.some((run) => "beta" in run || "beta1" in run);
+  return {
+    loss: "Loss",
+    gap: "Loss above the best known",
+    ...(lab.landscape.facts.validationRowCount > 0 ? { validation: "Validation loss" } : {}),
+    gradient: "Gradient norm",
+    lr: "Step size η",
+    ...(hasBeta ? { beta: "Momentum β" } : {}),
+  };
+}
+
+export function axesOn(lab: Lab): Partial<Record<Axis, string>> {
+  // With data, an evaluation's price is the rows that it touches.
+  return lab.landscape.facts.rowCount > 0
+    ? { steps: "steps", epochs: "epochs", evaluations: "rows evaluated" }
+    : { steps: "steps", evaluations: "evaluations" };
+}
+
+export function columnOf(lab: Lab, run: number, series: Series, axis: Axis): Column {
+  const result = lab.results[run];
+  if (!result) return { values: new Float64Array(), every: 1, xOf: (step) => step };
+  const { cost, epoch } = result;
+  const evaluations = (step: number) => (cost.loss[step] ?? NaN) + (cost.gradient[step] ?? NaN) + (cost.hessian[step] ?? NaN);
+  const xOf = {
+    steps: (step: number) => step,
+    epochs: (step: number) => epoch[step] ?? NaN,
+    evaluations: lab.landscape.facts.rowCount > 0 ? (step: number) => cost.rows[step] ?? NaN : evaluations,
+  }[axis];
+  if (series === "lr") return { values: result.lr, every: 1, xOf };
+  if (series === "beta") {
+    const { beta, beta1 } = lab.scene.runs[run] as { beta?: unknown; beta1?: unknown };
+    const constant = beta ?? beta1;
+    return { values: result.beta ?? new Float64Array(typeof constant === "number" ? result.lr.length : 0).fill(Number(constant)), every: 1, xOf };
+  }
+  const recorded = series === "loss" ? result.loss : result.validationLoss;
+  const values = series === "gap" || series === "gradient" ? lab.race.series(run, series).values.subarray(0, result.loss.length) : recorded;
+  return { values: values ?? new Float64Array(), every: lab.experiment.lossEvery, xOf };
+}
