@@ -1,4 +1,4 @@
-import type { Curve } from "./replies.ts";
+import type { Curve, RuleLine } from "./replies.ts";
 import type { QuadraticProblem, Run } from "./scene.ts";
 
 /** A number, or null where it is not finite. */
@@ -27,13 +27,9 @@ export interface Curvature {
   axisRatio?: number;
 }
 
-/** A line of the update rule. Mathematics is MathML. */
-export interface WorkedLine {
-  text: string;
-  caption: string;
-  target: string;
-  symbols: string;
-  numbers: string;
+/** A line of the update rule, and the same in MathML with a step's numbers. */
+export interface WorkedLine extends Omit<RuleLine, "when"> {
+  numbers: string[];
   result: string;
   inputs: Record<string, number[]>;
   values: number[];

@@ -30,7 +30,8 @@ export interface Contour {
 }
 
 /** The contour lines of each level, in the order of `levels`. */
-export async function contours({ problem, ...request }: ContourRequest & { problem: Problem }): Promise<Contour[]> {
+export async function contours(wanted: ContourRequest & { problem: Problem }): Promise<Contour[]> {
+  const { problem, ...request } = { ...wanted };
   const packed = borrowing(new Landscape(await loadEngine(), problem, request.through?.length ?? 2), (landscape) =>
     landscape.contours(request),
   );

@@ -59,7 +59,8 @@ export interface ProblemFacts {
   /** The columns that a model reads. */
   features: string[];
   text: string;
-  mathml: string;
+  /** Term by term, so that it can wrap. */
+  mathml: string[];
   defaults: Partial<Problem>;
   rowCount: number;
   validationRowCount: number;
@@ -107,7 +108,9 @@ export interface CatalogueEntry {
 
 export interface RuleLine {
   text: string;
-  mathml: string;
+  /** MathML for the name that it sets, and for each term of its formula. */
+  target: string;
+  symbols: string[];
   caption: string;
   /** `key=value` if the line depends on a setting. */
   when: string;

@@ -67,7 +67,7 @@ struct Replay {
 
   /// s, in θ ← θ + ηs.
   [[nodiscard]] Vector direction() const {
-    const Note* stated = trace.find(Role::After, "s");
+    const Note* stated = trace.find(Role::Direction);
     return stated != nullptr ? stated->values : scaled(lr() > 0 ? 1 / lr() : 0, moved(after("theta"), -1, before("theta")));
   }
 

@@ -23,34 +23,45 @@ bool applies(const RuleLine& line, const Json& settings, const Trace& trace) {
   return (value.is_string() ? value.get<std::string>() : value.dump()) == line.when.substr(equals + 1);
 }
 
-/// Each line of the rule in symbols, then with the values that its names had at that moment.
-Json workedLines(const RunSpec& spec, const Trace& trace) {
+/// A line of the rule in symbols, then with the values that its names had at that moment.
+Json workedLine(const RuleLine& line, const Trace& trace, Names& assigned) {
+  const Assignment assignment(line.text);
+  Json worked;
+  worked["text"] = line.text;
+  worked["caption"] = line.caption;
+  worked["target"] = nameToMathml(assignment.target);
+  worked["symbols"] = assignment.print();
+  worked["inputs"] = Json::object();
+  const Terms numbers = assignment.print([&](const Syntax& part) -> std::optional<std::string> {
+    const Note* old = contains(assigned, part.text) ? nullptr : trace.find(Role::Before, part.text);
+    const Note* note = old != nullptr ? old : trace.find(Role::After, part.text);
+    if (note == nullptr) {
+      return {};
+    }
+    worked["inputs"][part.text] = note->values;
+    return numbersToMathml(note->values, note->columns);
+  });
+  worked["numbers"] = numbers;
+  const Note& result = *trace.find(Role::After, assignment.target);
+  worked["result"] = numbersToMathml(result.values, result.columns);
+  worked["values"] = result.values;
+  assigned.push_back(assignment.target);
+  return worked;
+}
+
+Json workedLines(const RunSpec& spec, Trace trace) {
   const Json settings = toJson(spec);
   Json lines = Json::array();
   Names assigned;
   for (const RuleLine& line : spec.method->rule) {
-    if (!applies(line, settings, trace)) {
-      continue;
+    if (applies(line, settings, trace)) {
+      lines.push_back(workedLine(line, trace, assigned));
     }
-    const Assignment assignment(line.text);
-    Json& worked = lines.emplace_back();
-    worked["text"] = line.text;
-    worked["caption"] = line.caption;
-    worked["target"] = nameToMathml(assignment.target);
-    worked["symbols"] = assignment.print();
-    worked["numbers"] = assignment.print([&](const Syntax& part) -> std::optional<std::string> {
-      const Note* old = contains(assigned, part.text) ? nullptr : trace.find(Role::Before, part.text);
-      const Note* note = old != nullptr ? old : trace.find(Role::After, part.text);
-      if (note == nullptr) {
-        return {};
-      }
-      worked["inputs"][part.text] = note->values;
-      return numbersToMathml(note->values, note->columns);
-    });
-    const Note& result = *trace.find(Role::After, assignment.target);
-    worked["result"] = numbersToMathml(result.values, result.columns);
-    worked["values"] = result.values;
-    assigned.push_back(assignment.target);
+    const Note* followed = line.text.starts_with("s =") ? trace.find(Role::Direction) : nullptr;
+    if (followed != nullptr && contains(assigned, "s") && followed->values != trace.find(Role::After, "s")->values) {
+      trace.notes.push_back({Role::After, "s", followed->values});
+      lines.push_back(workedLine({"s = -g", "that direction is no good, so go straight downhill"}, trace, assigned));
+    }
   }
   return lines;
 }

@@ -31,7 +31,9 @@ namespace descent {
   const double first = (1.0 / 2 + r * (1.0 / 6)) + r2 * (1.0 / 24 + r * (1.0 / 120));
   const double second = (1.0 / 720 + r * (1.0 / 5040)) + r2 * (1.0 / 40320 + r * (1.0 / 362880));
   const double third = (1.0 / 3628800 + r * (1.0 / 39916800)) + r2 * (1.0 / 479001600 + r * (1.0 / 6227020800));
-  const double reduced = 1 + (high + (r2 * (first + r4 * (second + r4 * third)) - low));
+  // What rounding drops from 1 + r is put back with the small terms.
+  const double head = 1 + high;
+  const double reduced = head + (((1 - head) + high) + (r2 * (first + r4 * (second + r4 * third)) - low));
 
   // Two factors, so that overflow and underflow happen in the last product, as they should.
   const double half = (0.5 * k + rounder) - rounder;

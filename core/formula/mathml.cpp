@@ -17,7 +17,10 @@ std::string tag(const std::string& name, std::string_view inside) {
 std::string row(const std::string& inside) { return tag("mrow", inside); }
 
 std::string fenced(const std::string& inside, const std::string& open = "(", const std::string& close = ")") {
-  return row(tag("mo", open) + row(inside) + tag("mo", close));
+  // Brackets that stretch round a mere exponent look bloated.
+  const bool isTall = inside.contains("<mfrac>") || inside.contains("<mtable>");
+  const std::string mo = isTall ? "<mo>" : R"(<mo stretchy="false">)";
+  return row(mo + open + "</mo>" + row(inside) + mo + close + "</mo>");
 }
 
 std::string digitsToMathml(std::string_view digits) {
@@ -43,6 +46,12 @@ std::string numberToMathml(double value) {
 
 bool isFraction(const Syntax& syntax) { return syntax.kind == Kind::Product && syntax.joins.ends_with('/'); }
 
+/// Shown as several letters, which must not run into their neighbours.
+bool isWord(const Syntax& syntax) {
+  const std::string_view stem = stemOf(syntax.text);
+  return syntax.kind == Kind::Name && stem.size() > 1 && !greekLetterOf(stem);
+}
+
 class Printer {
 public:
   explicit Printer(const Substitution& substitute) : substitute_(substitute) {}
@@ -60,6 +69,18 @@ public:
     case Kind::Power: return power(syntax.parts[0], print(syntax.parts[1]));
     default: return call(syntax);
     }
+  }
+
+  [[nodiscard]] Terms terms(const Syntax& syntax) const {
+    if (syntax.kind != Kind::Sum) {
+      return {print(syntax)};
+    }
+    Terms pieces{operand(syntax.parts[0], true)};
+    for (std::size_t index = 1; index < syntax.parts.size(); ++index) {
+      const std::string sign = syntax.joins[index] == '+' ? "+" : "−";
+      pieces.push_back(R"(<mo form="infix">)" + sign + "</mo>" + operand(syntax.parts[index], false));
+    }
+    return pieces;
   }
 
 private:
@@ -83,9 +104,9 @@ private:
   }
 
   [[nodiscard]] std::string sum(const Syntax& syntax) const {
-    std::string text = operand(syntax.parts[0], true);
-    for (std::size_t index = 1; index < syntax.parts.size(); ++index) {
-      text += tag("mo", syntax.joins[index] == '+' ? "+" : "−") + operand(syntax.parts[index], false);
+    std::string text;
+    for (const std::string& term : terms(syntax)) {
+      text += term;
     }
     return row(text);
   }
@@ -102,7 +123,7 @@ private:
       }
       const std::string factor = operand(part, false);
       const bool needsDot = leadingElement(factor).starts_with("<mn>") || isFraction(part);
-      const bool needsGap = part.kind == Kind::Call || part.text.size() > 1 || syntax.parts[index - 1].text.size() > 1;
+      const bool needsGap = part.kind == Kind::Call || isWord(part) || isWord(syntax.parts[index - 1]);
       text += needsDot ? tag("mo", "·") : std::string(needsGap ? thinSpace : "");
       text += factor;
     }
@@ -141,7 +162,7 @@ private:
 
 } // namespace
 
-std::string toMathml(const Syntax& syntax, const Substitution& substitute) { return Printer(substitute).print(syntax); }
+Terms toMathml(const Syntax& syntax, const Substitution& substitute) { return Printer(substitute).terms(syntax); }
 
 std::string nameToMathml(std::string_view name) {
   if (const std::size_t mark = name.find('_'); mark != std::string_view::npos && mark + 1 < name.size()) {

@@ -9,8 +9,11 @@ namespace descent {
 /// MathML to show in place of a name or a call, if any.
 using Substitution = std::function<std::optional<std::string>(const Syntax&)>;
 
-/// The contents of a `<math>` element. Names hold only letters and digits, so no text needs escaping.
-std::string toMathml(const Syntax& syntax, const Substitution& substitute = {});
+/// The contents of a `<math>` element for each term of the outermost sum, so that a long one can wrap.
+using Terms = std::vector<std::string>;
+
+/// Names hold only letters and digits, so no text needs escaping.
+Terms toMathml(const Syntax& syntax, const Substitution& substitute = {});
 
 std::string nameToMathml(std::string_view name);
 

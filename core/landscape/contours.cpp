@@ -122,8 +122,9 @@ private:
     // A picture of noise has saddle cells everywhere, and gains nothing from exact ones.
     constexpr int mostExactSaddles = 4000;
     const Spot corner{static_cast<double>(i), static_cast<double>(j)};
-    if (const auto exact = ++saddles_ <= mostExactSaddles ? probe_.saddleValueIn(corner) : std::nullopt) {
-      return *exact;
+    const Probe::Pass pass = ++saddles_ <= mostExactSaddles ? probe_.passIn(corner) : Probe::Pass{NAN, false};
+    if (pass.isAtSaddle) {
+      return pass.value;
     }
     const int a = j * surface_.nx + i;
     const std::array nodes{a, a + 1, a + surface_.nx + 1, a + surface_.nx};
@@ -133,7 +134,7 @@ private:
     if (const int lead = moved(0) + moved(2) - moved(1) - moved(3); lead != 0) {
       return std::numeric_limits<double>::max() * ((lead > 0) == firstIsHigh ? 1 : -1);
     }
-    return (value(0) * value(2) - value(1) * value(3)) / (value(0) + value(2) - value(1) - value(3));
+    return std::isnan(pass.value) ? (value(0) + value(1) + value(2) + value(3)) / 4 : pass.value;
   }
 
   const Surface& surface_;

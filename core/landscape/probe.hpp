@@ -3,7 +3,6 @@
 #include "landscape/surface.hpp"
 
 #include <memory>
-#include <optional>
 
 namespace descent {
 
@@ -34,8 +33,13 @@ public:
     }
   }
 
-  /// The value at the saddle point in the cell whose first corner is given, if it has one.
-  std::optional<double> saddleValueIn(Spot corner);
+  struct Pass {
+    double value;
+    bool isAtSaddle;
+  };
+
+  /// The value at the saddle point by the cell whose first corner is given, or else at its middle.
+  Pass passIn(Spot corner);
 
 private:
   void evaluateSpots();

@@ -37,7 +37,7 @@ void Probe::evaluateSpots() {
   });
 }
 
-std::optional<double> Probe::saddleValueIn(Spot corner) {
+Probe::Pass Probe::passIn(Spot corner) {
   const std::size_t n = surface_.base.size();
   const double width = surface_.x(1) - surface_.x(0);
   const double height = surface_.y(1) - surface_.y(0);
@@ -46,11 +46,13 @@ std::optional<double> Probe::saddleValueIn(Spot corner) {
   Points<1> hessian = zeros<1>(n * n);
   Lanes<1> value;
   Spot spot{corner.u + 0.5, corner.v + 0.5};
+  double middle = 0;
   for (int round = 0; round < 8; ++round) {
     theta[0][0] = surface_.x(spot.u);
     theta[1][0] = surface_.y(spot.v);
     engines_->single->gradient(theta, {}, value, gradient);
     engines_->single->curvature(Curvature::Hessian, theta, {}, hessian);
+    middle = round == 0 ? value[0] : middle;
     const double xx = hessian[0][0];
     const double xy = hessian[1][0];
     const double yy = hessian[n + 1][0];
@@ -60,13 +62,13 @@ std::optional<double> Probe::saddleValueIn(Spot corner) {
     spot = {spot.u + du, spot.v + dv};
     const bool isNear = std::abs(spot.u - corner.u - 0.5) < 1.5 && std::abs(spot.v - corner.v - 0.5) < 1.5;
     if (!isNear || !(determinant < 0)) {
-      return {};
+      break;
     }
     if (std::abs(du) + std::abs(dv) < 1e-6) {
-      return value[0];
+      return {value[0], true};
     }
   }
-  return {};
+  return {middle, false};
 }
 
 } // namespace descent

@@ -23,6 +23,8 @@ double candidate(int lowestDecade, int index) {
 struct Race {
   std::vector<Block> losses;
   Block slopeLeft = Block::Ones();
+  Block longestStep = Block::Zero(); ///< These two are shares of the window's width.
+  Block distance = Block::Zero();
   Mask<blockWidth> failed{};
 };
 
@@ -45,6 +47,14 @@ Race race(const Problem& problem, std::span<const Lane> lanes, int steps, std::o
     for (int lane = 0; window && lane < candidateCount; ++lane) {
       result.failed[lane] = result.failed[lane] || strays(state.theta, lane, *window);
     }
+    if (window) {
+      // After a step, `next` holds the point that it left.
+      Block move = (state.theta[0] - state.next[0]).square();
+      move += state.theta.size() > 1 ? Block((state.theta[1] - state.next[1]).square()) : Block::Zero();
+      move = move.sqrt() / (window->xMax - window->xMin);
+      result.longestStep = result.longestStep.max(move);
+      result.distance += move;
+    }
     if ((steps - runner.stepsTaken()) % std::max(1, steps / samples) == 0) {
       result.losses.push_back(runner.fullLoss());
     }
@@ -58,7 +68,8 @@ Race race(const Problem& problem, std::span<const Lane> lanes, int steps, std::o
   return result;
 }
 
-/// Lower is better: the digits gained over the run and at its end, and a bonus for settling.
+/// Lower is better: the digits gained over the run and at its end, a bonus for settling, and a
+/// charge for leaps and detours, which are hard to follow.
 std::vector<double> scores(const Race& result) {
   const double first = result.losses[0][0];
   double best = first;
@@ -71,6 +82,7 @@ std::vector<double> scores(const Race& result) {
   for (int lane = 0; lane < candidateCount; ++lane) {
     const auto digits = [&](const Block& loss) { return std::log10(std::max((loss[lane] - best) / (first - best), 1e-6)); };
     double score = digits(result.losses.back()) + std::log10(std::max(result.slopeLeft[lane], 1e-4)) / 2;
+    score += std::clamp(12 * (result.longestStep[lane] - 0.08), 0.0, 2.0) + std::min(result.distance[lane], 4.0) / 2;
     for (const Block& loss : result.losses) {
       score += 2 * digits(loss) / static_cast<double>(result.losses.size());
     }

@@ -51,7 +51,10 @@ public:
   }
 
   /// Moves along `direction`, by `lr` or as the run's line search chooses.
-  void follow() { follow(running); }
+  void follow() {
+    note(Role::After, "s", direction);
+    follow(running);
+  }
 
   void follow(const Mask<W>& lanes) {
     if (searcher) {
@@ -60,7 +63,7 @@ public:
     for (const auto i : coordinates()) {
       next[i] = theta[i] + lr * direction[i];
     }
-    note(Role::After, "s", direction);
+    note(Role::Direction, "", direction);
   }
 
   /// Says that a lane has no step to take.

@@ -12,6 +12,7 @@ namespace descent {
 enum class Role : unsigned char {
   Before,        ///< A name in the rule, as the step found it.
   After,         ///< A name in the rule, as the step set it.
+  Direction,     ///< The direction followed: the rule's s, unless −g had to replace that.
   Part,          ///< One of the vectors whose sum is the step.
   Probe,         ///< Another point at which the gradient was taken.
   ProbeGradient, ///< The gradient there.

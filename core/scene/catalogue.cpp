@@ -65,7 +65,8 @@ Json describe(const Method& method) {
     const Assignment assignment(line.text);
     Json& added = json["rule"].emplace_back();
     added["text"] = line.text;
-    added["mathml"] = nameToMathml(assignment.target) + "<mo>←</mo>" + assignment.print();
+    added["target"] = nameToMathml(assignment.target);
+    added["symbols"] = assignment.print();
     added["caption"] = line.caption;
     added["when"] = line.when;
   }

@@ -141,7 +141,7 @@ StatedProblem readQuadratic(const Field& field) {
   spec.b = field["b"].exists() ? field["b"].numbersOfLength(n, "one for each row of Q") : std::vector<double>(n);
   spec.c = field["c"].exists() ? field["c"].number() : 0;
 
-  StatedProblem stated{.problem = makeProblem(spec), .defaults = {{"b", spec.b}, {"c", spec.c}}, .text = "", .mathml = ""};
+  StatedProblem stated{.problem = makeProblem(spec), .defaults = {{"b", spec.b}, {"c", spec.c}}, .text = "", .mathml = {}};
   constexpr std::size_t mostWrittenOut = 6;
   stated.text = n <= mostWrittenOut ? polynomialOf(spec, stated.problem->variables) : "";
   stated.mathml = toMathml(parse(stated.text.empty() ? "1/2 theta^T Q theta - b^T theta - c" : stated.text, {}));
@@ -208,7 +208,7 @@ StatedProblem readFit(const Field& field) {
       spec.validation = readColumns(field["validation"], keys, spec.loss);
     }
     const Json defaults{{"target", target}, {"loss", lossNames[std::to_underlying(spec.loss)]}, {"reduction", reductionNames[spec.sumsRows ? 1 : 0]}};
-    const std::string mathml = toMathml(spec.model);
+    const Terms mathml = toMathml(spec.model);
     keys.pop_back();
     return {makeProblem(std::move(spec)), defaults, text, mathml, keys};
   });

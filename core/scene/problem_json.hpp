@@ -14,7 +14,7 @@ struct StatedProblem {
   std::shared_ptr<const Problem> problem;
   Json defaults = Json::object(); ///< The fields that were left out, with their defaults.
   std::string text;               ///< Its formula or model.
-  std::string mathml;
+  std::vector<std::string> mathml;
   Names features{}; ///< The columns that a model reads.
 };
 

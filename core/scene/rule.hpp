@@ -14,7 +14,7 @@ struct Assignment {
   }
 
   /// In symbols, with `substitute` having the first say over each name.
-  [[nodiscard]] std::string print(const Substitution& substitute = {}) const {
+  [[nodiscard]] Terms print(const Substitution& substitute = {}) const {
     return toMathml(value, [&](const Syntax& part) -> std::optional<std::string> {
       if (auto replacement = substitute ? substitute(part) : std::nullopt) {
         return replacement;

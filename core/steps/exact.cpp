@@ -28,7 +28,9 @@ public:
       widths_ = high_ ? widths_ : std::array{infinity, infinity};
       high_ = trial;
     }
-    return high_ ? closeIn(*high_) : tryAt(low_.alpha * (low_.alpha < line_.guess / 8 ? 2 : 1.25));
+    // Strides are bolder while α is well short of the guess, or moves θ by under a ten-thousandth.
+    const bool isEarly = low_.alpha < std::max(line_.guess / 8, 1e12 * line_.shortest);
+    return high_ ? closeIn(*high_) : tryAt(low_.alpha * (isEarly ? 2 : 1.25));
   }
 
 private:

@@ -107,7 +107,7 @@ export function axes(frame: Frame, { colors }: Theme, { xName, yName, isLog, who
     rules.push(NaN, NaN, x, bottom, x, bottom + 4);
     if (x + 3.5 * label.length < left + width - nameRoom + 8) shapes.push(text([x, bottom + 13], label, { ...style, align: "center" }));
   }
-  for (const [value, label] of labelled(yMin, yMax, Math.min(height / 48, isLog ? yMax - yMin : Infinity))) {
+  for (const [value, label] of labelled(yMin, yMax, Math.min(height / (height > 300 ? 80 : 44), isLog ? yMax - yMin : Infinity))) {
     const y = frame.y(value);
     if (isLog && !Number.isInteger(value)) continue;
     rules.push(NaN, NaN, left - 4, y, grid ? left + width : left, y);

@@ -1,5 +1,5 @@
-import { bisectRight } from "d3-array";
-import { contains, pointAt, type Box, type Point } from "./shapes.ts";
+import { bisectRight, sum } from "d3-array";
+import { between, contains, pointAt, shifted, type Box, type Point } from "./shapes.ts";
 
 /** The part of the segment from a to b that is inside the box, if any. */
 export function clipSegment({ left, top, width, height }: Box, a: Point, b: Point): [Point, Point] | undefined {
@@ -108,10 +108,20 @@ export class Trail {
     return this.#exits.findLast((exit) => exit.step <= Math.ceil(time));
   }
 
-  /** Up to `most` places spread along the path, each with its step. */
+  /** About `most` places at even distances along the path, each with the step that reaches it. */
   samples(most: number): { step: number; at: Point }[] {
-    const stride = Math.ceil(this.#steps.length / most);
-    const chosen = this.#steps.flatMap((step, index) => (index % stride === 0 ? [{ step, at: pointAt(this.#points, index) }] : []));
-    return chosen.filter(({ at }) => contains(this.box, at));
+    const strokes = this.#steps.slice(1).map((step, index) => {
+      const from = pointAt(this.#points, index);
+      const move = between(from, pointAt(this.#points, index + 1));
+      return { step, from, move, length: Math.hypot(...move) || 0 };
+    });
+    const spacing = Math.max(6, sum(strokes, ({ length }) => length) / most);
+    let ahead = spacing / 2;
+    return strokes.flatMap(({ step, from, move, length }) => {
+      const found = [];
+      for (; ahead < length; ahead += spacing) found.push({ step, at: shifted(from, move, ahead / length) });
+      ahead -= length;
+      return found;
+    });
   }
 }

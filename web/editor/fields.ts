@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { isInputError } from "../../wasm/protocol.ts";
 import type { Parameter, Slider } from "../../wasm/replies.ts";
-import { formatExactly } from "../draw/format.ts";
+import { formatExactly, formatNumber } from "../draw/format.ts";
 import type { Host } from "../figure/registry.ts";
 import { math } from "../panels/math.ts";
 import { checkbox, select } from "../views/select.ts";
@@ -71,9 +71,10 @@ export class Fields {
 
   /** A phone's number pad has no minus sign, so a signed field gets a button for it. */
   box({ id, label, value, set, isWhole, isSigned }: NumberField): TemplateResult {
+    const shown = isWhole || formatExactly(value).length <= 8 ? formatExactly(value) : formatNumber(value, 5);
     const flip = () => this.attempt(id, () => set(0 - value));
-    return html`<span class="box">
-      ${this.text(id, label, formatExactly(value), (text) => set(parseNumber(text, isWhole)), isWhole ? "numeric" : "text")}
+    return html`<span class="box" title=${formatExactly(value)}>
+      ${this.text(id, label, shown, (text) => set(parseNumber(text, isWhole)), isWhole ? "numeric" : "text")}
       ${isSigned ? html`<button class="sign" aria-label="Change the sign of ${label}" @click=${flip}>±</button>` : nothing}
     </span>`;
   }

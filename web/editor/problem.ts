@@ -7,7 +7,7 @@ import type { FitProblem, FormulaProblem, Run, Scene } from "../../wasm/scene.ts
 import { formatCount } from "../draw/format.ts";
 import type { Host } from "../figure/registry.ts";
 import { Memo } from "../lab/memo.ts";
-import { wideMath } from "../panels/math.ts";
+import { after, display } from "../panels/math.ts";
 import { optionsOf, select } from "../views/select.ts";
 import type { Fields } from "./fields.ts";
 import { applyText } from "./typing.ts";
@@ -90,9 +90,9 @@ export class ProblemEditor {
     const isFit = facts.rowCount > 0;
     const text = this.#typing?.text ?? facts.text;
     const fault = this.#typing?.fault;
-    return html`<input
+    return html`<textarea
         class="formula"
-        type="text"
+        rows=${Math.min(6, Math.ceil(text.length / 30) || 1)}
         autocomplete="off"
         autocapitalize="off"
         autocorrect="off"
@@ -100,11 +100,12 @@ export class ProblemEditor {
         aria-label=${isFit ? "Model" : "Formula"}
         aria-invalid=${Boolean(fault)}
         .value=${live(text)}
-        @input=${(event: Event) => this.#type((event.target as HTMLInputElement).value)}
-      />
+        @input=${(event: Event) => this.#type((event.target as HTMLTextAreaElement).value)}
+        @keydown=${(event: KeyboardEvent) => event.key === "Enter" && event.preventDefault()}
+      ></textarea>
       ${fault ? this.#fault(text, fault) : nothing}
       <div class="typeset ${fault ? "stale" : ""}">
-        ${wideMath(`${isFit ? "<mtext>prediction</mtext>" : "<mi>J</mi>"}<mo>=</mo>${facts.mathml}`, "The formula, as it was understood")}
+        ${display("The formula, as it was understood", after(isFit ? "<mtext>prediction</mtext>" : "<mi>J</mi>", "=", facts.mathml))}
       </div>
       ${this.#retuning()}`;
   }

@@ -3,7 +3,7 @@ import type { Method, Parameter } from "../../wasm/replies.ts";
 import type { Batch, Run, Schedule } from "../../wasm/scene.ts";
 import { formatNumber } from "../draw/format.ts";
 import type { Host } from "../figure/registry.ts";
-import { wideMath } from "../panels/math.ts";
+import { after, display } from "../panels/math.ts";
 import { checkbox } from "../views/select.ts";
 import type { Fields } from "./fields.ts";
 import { startFields } from "./problem.ts";
@@ -50,10 +50,7 @@ export class RunForm {
         ${checkbox("its own start", Boolean(run.start), (own) => set("start", own ? this.#besideStart() : undefined))}
         ${run.start ? startFields(this.host, this.fields, "own start", run.start, (to) => set("start", to)) : nothing}
         <p class="note">${method.summary}</p>
-        ${wideMath(
-          `<mtable class="rule">${method.rule.filter(applies).map((line) => `<mtr><mtd>${line.mathml}</mtd></mtr>`).join("")}</mtable>`,
-          "The update rule",
-        )}
+        ${display("The update rule", ...method.rule.filter(applies).map(({ target, symbols }) => after(target, "←", symbols)))}
         <p class="note">${method.source}.</p>
       </details>`;
   }

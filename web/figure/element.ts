@@ -128,7 +128,7 @@ export class Figure extends LitElement {
   }
 
   #assemble(engine: Engine, scene: Scene): Parts {
-    const lab = new Lab(engine, scene, this.#refresh);
+    const lab = new Lab(engine, scene, this.#refresh, this.playground ? ["chart", "table"] : ["chart"]);
     this.#waiting = undefined;
     const host = this.#hostOf(lab);
     const workbench = this.playground ? Figure.#extensions.findLast((extension) => extension.workbench)?.workbench?.(host) : undefined;

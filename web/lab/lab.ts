@@ -28,6 +28,8 @@ export class Lab {
     readonly engine: Engine,
     scene: Scene,
     readonly changed: () => void,
+    /** What shows when the scene does not say. */
+    readonly usualPanels: Panel[],
   ) {
     this.catalogue = catalogue ??= catalogueOf(engine);
     this.playback = new Playback(() => Math.max(0, ...this.results.map((result) => result.lr.length)), changed);
@@ -99,7 +101,7 @@ export class Lab {
   }
 
   shows(panel: Panel): boolean {
-    return this.view.show?.includes(panel) ?? panel === "chart";
+    return this.view.show?.includes(panel) ?? this.usualPanels.includes(panel);
   }
 
   /** A window round the runs. */

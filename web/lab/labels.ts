@@ -4,13 +4,13 @@ import { formatNumber } from "../draw/format.ts";
 
 function describe(catalogue: Catalogue, run: Run, key: string): string {
   const value = (run as Record<string, unknown>)[key];
-  if (key === "batch") return value ? `batches of ${(value as { size: number }).size}` : "all rows";
+  if (key === "batch") return value ? `B = ${(value as { size: number }).size}` : "all rows";
   if (key === "start") return value ? "own start" : "shared start";
   if (typeof value === "object" && value && "kind" in value) {
     return [...catalogue.schedules, ...catalogue.searches].find((rule) => rule.key === value.kind)?.name ?? "";
   }
   const name = { lr: "η", beta: "β" }[key] ?? key;
-  return typeof value === "number" ? `${name} ${formatNumber(value, 3)}` : `${name} ${String(value)}`;
+  return typeof value === "number" ? `${name} = ${formatNumber(value, 3)}` : `${name} ${String(value)}`;
 }
 
 /** Each run's label, or its method's name. Runs of one method are named for what tells them apart. */

@@ -31,9 +31,10 @@ class CurvatureView implements View {
     const { isQuadratic } = lab.landscape.facts;
     return html`<p class="note">The Hessian ${isQuadratic ? "everywhere" : `at θ${subscript(lab.focus?.step ?? 0)}`}:</p>
       <dl class="facts">
-        ${extremesOf(curvature).map((axis) =>
-          fact(`eigenvalue λ${subscript(axis + 1)}`, `${formatNumber(values[axis])}${values.length > 1 ? ` along ${formatPoint(vectors[axis] ?? [], 3)}` : ""}`),
-        )}
+        ${extremesOf(curvature).map((axis) => [
+          fact(`eigenvalue λ${subscript(axis + 1)}`, formatNumber(values[axis])),
+          values.length > 1 ? fact(`eigenvector u${subscript(axis + 1)}`, formatPoint(vectors[axis] ?? [], 4)) : nothing,
+        ])}
         ${kappa && values.length > 1 ? [fact("condition number κ", formatNumber(kappa)), fact("axis ratio √κ", formatNumber(axisRatio))] : nothing}
         ${stepLimit ? fact("step size limit 2/λmax", formatNumber(stepLimit)) : nothing}
       </dl>

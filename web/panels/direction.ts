@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import type { Line } from "../../wasm/explanations.ts";
 import { plot } from "../draw/plot.ts";
-import { between, line, resized, shifted, text, type Point, type Shape } from "../draw/shapes.ts";
+import { between, ellipse, line, resized, shifted, text, type Point, type Shape } from "../draw/shapes.ts";
 import { Fields } from "../editor/fields.ts";
 import type { Handle, Host, MapContext, View, ViewKind } from "../figure/registry.ts";
 import { AtCursor, boldArrow, labelToward, nothingToExplain } from "./cursor.ts";
@@ -57,16 +57,17 @@ class DirectionView implements View {
     const { phi, origin, along } = geometry;
     const { theme } = this.host;
     const { good, accent, muted, paper } = theme.colors;
+    const radius = Math.min(170, map.frame.box.height / 2.4);
     const [gx = 0, gy = 0] = phi.gradient;
-    const down = resized(map.frame.move([-gx, -gy]), 4000);
-    const edge = resized(map.frame.move([-gy, gx]), 4000);
+    const down = resized(map.frame.move([-gx, -gy]), radius);
+    const edge = resized(map.frame.move([-gy, gx]), radius);
     const [left, right] = [shifted(origin, edge), shifted(origin, edge, -1)];
     const tip = shifted(origin, resized(along, armLength));
     const steepest = shifted(origin, resized(down, 56));
     return [
-      { kind: "area", points: [...left, ...right, ...shifted(right, down), ...shifted(left, down)], color: good, opacity: 0.14 },
+      { kind: "area", points: ellipse(origin, edge, down).slice(0, 50), color: good, opacity: 0.17 },
       line([...left, ...right], { color: good, width: 1 }),
-      text(shifted(shifted(origin, resized(edge, 120)), resized(down, 30)), "downhill", { color: good, halo: paper, align: "center" }),
+      text(shifted(shifted(origin, edge, 0.65), down, 0.3), "downhill", { color: good, halo: paper, align: "center" }),
       line([...origin, ...shifted(origin, along, phi.reach)], { color: accent, width: 1, dash: [2, 3] }),
       ...boldArrow(origin, steepest, { color: muted, width: 1.2, dash: [4, 3] }, theme),
       labelToward(steepest, down, "−∇J", muted, theme),

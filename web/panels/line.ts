@@ -38,7 +38,7 @@ export function lineShapes(phi: Line, size: Size, color: string, theme: Theme): 
       ? []
       : [
           line(fromOrigin(phi.armijoEnd), { color: good, width: 1.4, dash: [6, 3] }),
-          text([left + width - 4, Math.min(top + height - 9, frame.y(phi.armijoEnd) + 11)], "Armijo line", { color: good, halo: paper, align: "right" }),
+          text([left + width / 4, frame.y(phi.loss + (phi.armijoEnd - phi.loss) / 4) - 10], "Armijo line", { color: good, halo: paper }),
         ]),
     line(frame.placeAll(phi.points), { color: ink, width: 1.8 }),
     ...(choice ? [line([...choice, choice[0], top + height], { color, width: 1.2 }), dots(choice, 5.5, color, paper)] : []),

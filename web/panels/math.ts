@@ -5,7 +5,15 @@ import { unsafeHTML } from "lit/directives/unsafe-html.js";
 
 export const math = (mathml: string): TemplateResult => html`${unsafeHTML(`<math>${mathml}</math>`)}`;
 
-/** Full-size mathematics that scrolls within itself. */
-export function wideMath(mathml: string, label: string): TemplateResult {
-  return html`<div class="scroller" tabindex="0" role="group" aria-label=${label}>${unsafeHTML(`<math displaystyle="true">${mathml}</math>`)}</div>`;
+/** Full-size mathematics, a line to each list. Lines wrap between their pieces, and a piece too wide scrolls. */
+export function display(label: string, ...lines: string[][]): TemplateResult {
+  const piece = (mathml: string) => `<math displaystyle="true">${mathml}</math>`;
+  return html`<div class="scroller" tabindex="0" role="group" aria-label=${label}>
+    ${lines.map((pieces) => html`<div class="equation">${unsafeHTML(pieces.map(piece).join(""))}</div>`)}
+  </div>`;
+}
+
+/** `terms` after a sign, which stays with the first of them. */
+export function after(left: string, sign: string, [first = "", ...rest]: string[]): string[] {
+  return [`${left}<mo form="infix">${sign}</mo><mrow>${first}</mrow>`, ...rest];
 }

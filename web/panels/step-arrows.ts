@@ -12,10 +12,10 @@ const cross = (a: Point, b: Point) => a[0] * b[1] - a[1] * b[0];
 /** A round factor that makes the step large enough to take apart. */
 export function magnification(step: Step, { frame }: MapContext): number {
   const longest = max([step, ...step.parts], ({ move }) => lengthOf(frame.move(move))) ?? 0;
-  const wanted = Math.min(frame.box.width, frame.box.height) / 7 / longest;
-  if (!(wanted > 1.5 && wanted < Infinity)) return 1;
+  const wanted = Math.min(frame.box.width, frame.box.height) / 4.5 / longest;
+  if (!(wanted > 1.8 && wanted < Infinity)) return 1;
   const decade = 10 ** Math.floor(Math.log10(wanted));
-  return decade * ([2, 5].find((mantissa) => mantissa * decade >= wanted) ?? 10);
+  return decade * ([2, 3, 5].find((mantissa) => 1.25 * mantissa * decade >= wanted) ?? 10);
 }
 
 /** Tip to tail, with each label on the outside of the triangle that they make with their sum. */
@@ -40,7 +40,7 @@ function partsOf(step: Step, origin: Point, move: (vector: number[]) => Point, c
 }
 
 /** Each coordinate's step size as an arm of a cross; the longer arm is the bolder coordinate. */
-function ratesOf(rates: number[], origin: Point, symbols: string[], theme: Theme): Shape[] {
+function ratesOf(rates: number[], origin: Point, [towardX, towardY]: Point, symbols: string[], theme: Theme): Shape[] {
   const [alongX = 0, alongY = 0] = rates;
   const scale = 56 / Math.max(alongX, alongY);
   const { accent } = theme.colors;
@@ -49,14 +49,18 @@ function ratesOf(rates: number[], origin: Point, symbols: string[], theme: Theme
   return [
     { kind: "area", points: ellipse(origin, armX, armY), color: accent, opacity: 0.16 },
     line(arms, { color: accent, width: 1 }),
-    labelToward(shifted(origin, [-Math.max(armX[0], 14), 0]), [-1, 0], `η for ${symbols[0]}: ${formatNumber(alongX, 3)}`, accent, theme),
-    ...(rates.length > 1 ? [labelToward(shifted(origin, [0, Math.min(armY[1], -14)]), [0, -1], `η for ${symbols[1]}: ${formatNumber(alongY, 3)}`, accent, theme)] : []),
+    ...rates.slice(0, 2).map((rate, axis) => {
+      // On the side that the step leaves clear.
+      const side: Point = axis === 0 ? [towardX > 0 ? -1 : 1, 0] : [0, towardY > 0 ? -1 : 1];
+      return labelToward(shifted(origin, side, Math.max(rate * scale, 14)), side, `η for ${symbols[axis]}: ${formatNumber(rate, 3)}`, accent, theme);
+    }),
   ];
 }
 
 /** The downhill pull of other batches, all to one scale, round that of all the rows. */
-function fanOf(batch: NonNullable<Step["batch"]>, origin: Point, { frame }: MapContext, theme: Theme): Shape[] {
-  const scale = -120 / (max([...batch.draws, batch.mean], (gradient) => lengthOf(frame.move(gradient))) ?? 1);
+function fanOf(batch: NonNullable<Step["batch"]>, origin: Point, reach: number, { frame }: MapContext, theme: Theme): Shape[] {
+  const sizeOf = (gradient: number[]) => lengthOf(frame.move(gradient));
+  const scale = -Math.min(Math.max(reach, 90) / sizeOf(batch.gradient), 260 / (max([...batch.draws, batch.mean], sizeOf) ?? 1));
   const tip = (gradient: number[]) => shifted(origin, frame.move(gradient), scale);
   const { ink, muted } = theme.colors;
   return [
@@ -86,8 +90,8 @@ export function stepArrows(step: Step, map: MapContext, { lab, theme }: Host): S
   const isDownhill = (step.angle ?? 0) < 14;
   const notice = text([left + 8, top + height - 14], `Arrows are drawn ${formatNumber(factor)} times their length`, { color: muted, halo: paper });
   return [
-    ...(step.rates ? ratesOf(step.rates, origin, lab.landscape.facts.symbols, theme) : []),
-    ...(step.batch ? fanOf(step.batch, origin, map, theme) : downhill(origin, step.gradient, "−∇J", isDownhill ? reach + 34 : 74, map, theme)),
+    ...(step.rates ? ratesOf(step.rates, origin, move(step.move), lab.landscape.facts.symbols, theme) : []),
+    ...(step.batch ? fanOf(step.batch, origin, reach, map, theme) : downhill(origin, step.gradient, "−∇J", isDownhill ? reach + 34 : 74, map, theme)),
     ...partsOf(step, origin, move, color, theme),
     ...(probe ? [dots(probe.at, 3, paper, good), labelToward(probe.at, move(probe.move), probe.name, good, theme)] : []),
     dots(origin, 3.5, ink, paper),

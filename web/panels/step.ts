@@ -8,25 +8,23 @@ import { Memo } from "../lab/memo.ts";
 import { notesOn } from "../views/table.ts";
 import { contourPoints, trace } from "../views/terrain.ts";
 import { nothingToExplain, stepAtCursor, subject, type AtCursor } from "./cursor.ts";
-import { wideMath } from "./math.ts";
+import { after, display } from "./math.ts";
 import { stepArrows } from "./step-arrows.ts";
 
 export function descentTest({ direction, gradient, slope, angle }: DescentTest): TemplateResult {
   const verdict = slope === null || Math.abs((angle ?? 90) - 90) < 1e-9 ? "level" : slope < 0 ? "downhill" : "uphill";
   return html`<p class="descent-test">
-    <span>s<sup>T</sup>∇J = ${formatPoint(direction, 4)} · ${formatPoint(gradient, 4)} = <b>${formatNumber(slope, 4)}</b></span>
+    <span>s<sup>T</sup>∇J = ${formatPoint(direction, 4)} · ${formatPoint(gradient, 4)} </span>
     <span>
+      = <b>${formatNumber(slope, 4)}</b>:
       <b class=${verdict === "downhill" ? "good" : "troubled"}>${verdict}</b>${angle === null ? "" : `, at ${formatNumber(Math.round(10 * angle) / 10)}° to −∇J`}
     </span>
   </p>`;
 }
 
 function workedLine({ caption, target, symbols, numbers, result }: WorkedLine): TemplateResult {
-  const row = (left: string, sign: string, right: string) => `<mtr><mtd>${left}</mtd><mtd><mo>${sign}</mo></mtd><mtd>${right}</mtd></mtr>`;
-  // Short workings share a line with their result.
-  const isShort = (numbers + result).replace(/<[^>]*>/g, "").length < 58;
-  const working = isShort ? row("", "=", `${numbers}<mo>=</mo>${result}`) : row("", "=", numbers) + row("", "=", result);
-  return html`<li><span class="note">${caption}</span>${wideMath(`<mtable class="rule">${row(target, "←", symbols)}${working}</mtable>`, caption)}</li>`;
+  const working = [...after("", "=", numbers), ...after("", "=", [result])];
+  return html`<li><span class="note">${caption}</span>${display(caption, after(target, "←", symbols), working)}</li>`;
 }
 
 class StepView implements View {

@@ -3,7 +3,7 @@ import { html, type TemplateResult } from "lit";
 import { formatNumber } from "../draw/format.ts";
 import type { Frame } from "../draw/frame.ts";
 import { plot, type Listeners } from "../draw/plot.ts";
-import { between, line, resized, shifted, text, type Point, type Shape, type Size } from "../draw/shapes.ts";
+import { between, dots, line, resized, shifted, text, type Point, type Shape, type Size } from "../draw/shapes.ts";
 import { Trail } from "../draw/trail.ts";
 import { Fields } from "../editor/fields.ts";
 import type { Host, View, ViewKind } from "../figure/registry.ts";
@@ -110,7 +110,8 @@ class SurfaceView implements View {
       });
       return { trails: made, tags: placeTags(made, lab.labels, []) };
     });
-    return [relief, pathShapes(trails, tags, lab.playback.time, lab.selected, theme)];
+    const starts = dots(trails.flatMap((trail) => (trail.count > 0 ? trail.head(0) : [])), 3.5, theme.colors.paper, theme.colors.ink);
+    return [relief, [...pathShapes(trails, tags, lab.playback.time, lab.selected, theme), starts]];
   }
 
   /** The path for as long as it stays over the surface. */

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Window } from "../../wasm/scene.ts";
+import { declutter } from "../draw/declutter.ts";
 import { formatNumber, formatPoint } from "../draw/format.ts";
 import type { Frame } from "../draw/frame.ts";
 import { plot } from "../draw/plot.ts";
@@ -90,12 +91,12 @@ export class MapView {
     const overlays = views.flatMap((view) => view.overlay?.(map) ?? []);
     const top = [
       ...this.#tangent(map),
-      ...pathShapes(trails, overlays.length > 0 ? [] : tags, lab.playback.time, lab.selected, theme),
+      ...pathShapes(trails, overlays.length > 0 ? "faded" : tags, lab.playback.time, lab.selected, theme),
       dots(starts.flat(), 3.5, theme.colors.paper, theme.colors.ink),
       ...starts.slice(0, overlays.length > 0 ? 0 : 1).map((at) => text(shifted(at, [0, -19]), "start", { color: theme.colors.ink, halo: theme.colors.paper, align: "center" })),
       ...overlays,
     ];
-    return [this.#base.get([ground, ...underlays], () => [...ground, clip(map.frame.box, underlays.flat())]), [clip(map.frame.box, top)]];
+    return [this.#base.get([ground, ...underlays], () => [...ground, clip(map.frame.box, underlays.flat())]), [clip(map.frame.box, declutter(top, map.frame.box))]];
   }
 
   #trailOf({ theta, loss, dimension }: Progress, frame: Frame): Trail {

@@ -1,4 +1,5 @@
 import { greatest, min } from "d3-array";
+import { widthOf } from "../draw/declutter.ts";
 import { arrow, between, contains, line, resized, shifted, text, type Box, type Point, type Shape } from "../draw/shapes.ts";
 import { styleOf, type Theme } from "../draw/theme.ts";
 import type { Trail } from "../draw/trail.ts";
@@ -11,8 +12,6 @@ export interface Tag {
   offset: Point;
 }
 
-const widthOf = (label: string) => 6.7 * label.length;
-
 /** How far a label's box is from a point. */
 const gap = ([x, y]: Point, label: string, [px, py]: Point) =>
   Math.hypot(Math.max(0, Math.abs(px - x) - widthOf(label) / 2), Math.max(0, Math.abs(py - y) - 7));
@@ -24,15 +23,19 @@ function within(box: Box, label: string, [x, y]: Point): Point {
 
 /** Puts each label beside its path, where that is furthest from the others and nothing is in the way. */
 export function placeTags(trails: Trail[], labels: string[], avoid: Point[]): (Tag | undefined)[] {
-  const crowds = trails.map((trail) => trail.samples(120).map(({ at }) => at));
+  const crowds = trails.map((trail) => trail.samples(150).map(({ at }) => at));
   const obstacles = [...crowds.flat(), ...avoid];
   return trails.map((trail, run) => {
     const label = labels[run] ?? "";
     const reach = widthOf(label) / 2 + 10;
     const offsets: Point[] = [[reach, 0], [-reach, 0], [0, -17], [0, 17], [reach - 4, -14], [4 - reach, 14], [4 - reach, -14], [reach - 4, 14]];
     const others = crowds.filter((_, other) => other !== run).flat();
-    const options = trail.samples(14).flatMap(({ step, at }) => {
-      const apart = Math.min(40, min(others, (point) => Math.hypot(...between(at, point))) ?? 40);
+    const otherHeads = trails.filter((other) => other !== trail).map((other) => other.head(Infinity));
+    const end = { step: trail.count - 1, at: trail.head(Infinity) };
+    const options = [...(contains(trail.box, end.at) ? [end] : []), ...trail.samples(12)].flatMap(({ step, at }) => {
+      const distanceTo = (points: Point[]) => Math.min(40, min(points, (point) => Math.hypot(...between(at, point))) ?? 40);
+      // Beside another run's head, a label would seem to be that run's.
+      const apart = distanceTo(others) + distanceTo(otherHeads) + (step === end.step ? 25 : 0);
       return offsets.map((offset) => {
         const centre = within(trail.box, label, shifted(at, offset));
         let room = 8;
@@ -54,18 +57,19 @@ function headOf(trail: Trail, time: number, run: number, theme: Theme): Shape[] 
   return exit ? arrow(shifted(exit.at, resized(between(exit.at, exit.from), 30)), exit.at, { color, width: 3.5 }) : [];
 }
 
-/** Every run's path up to `time`, with the selected one on top. */
-export function pathShapes(trails: Trail[], tags: (Tag | undefined)[], time: number, selected: number, theme: Theme): Shape[] {
+/** Every run's path up to `time`, with the selected one on top. The others can be faded, to make way for an explanation. */
+export function pathShapes(trails: Trail[], tags: (Tag | undefined)[] | "faded", time: number, selected: number, theme: Theme): Shape[] {
   const order = [...trails.entries()].filter(([, trail]) => trail.count > 0).sort(([a], [b]) => Number(a === selected) - Number(b === selected));
   const lines = order.flatMap(([run, trail]): Shape[] => {
     const { marker, ...stroke } = styleOf(theme, run);
     const points = trail.pointsUntil(time);
     // A crowded path is clearer thin, and dashes would only blur it.
     const style = points.length > 3000 ? { color: stroke.color, width: 1 / devicePixelRatio } : stroke;
-    return [line(points, style), { kind: "marks", points: trail.marksUntil(time), marker, radius: 2.6, color: stroke.color }];
+    const opacity = tags === "faded" && run !== selected ? 0.3 : 1;
+    return [line(points, { ...style, opacity }), { kind: "marks", points: trail.marksUntil(time), marker, radius: 2.6, color: stroke.color, opacity }];
   });
   const labels = order.flatMap(([run, trail]) => {
-    const tag = tags[run];
+    const tag = tags === "faded" ? undefined : tags[run];
     const anchor = tag && (time >= tag.step ? tag.at : trail.head(time));
     // Heads that have barely parted would pile their labels up.
     const isCrowded = (at: Point) => order.some(([other, rival]) => other !== run && Math.hypot(...between(at, rival.head(time))) < 30);
@@ -73,5 +77,5 @@ export function pathShapes(trails: Trail[], tags: (Tag | undefined)[], time: num
     const style = { color: styleOf(theme, run).color, halo: theme.colors.paper, align: "center", bold: true } as const;
     return [text(within(trail.box, tag.text, shifted(anchor, tag.offset)), tag.text, style)];
   });
-  return [...lines, ...order.flatMap(([run, trail]) => headOf(trail, time, run, theme)), ...labels];
+  return [...lines, ...order.flatMap(([run, trail]) => (tags === "faded" && run !== selected ? [] : headOf(trail, time, run, theme))), ...labels];
 }

@@ -29,7 +29,7 @@ export function trace(landscape: Landscape, { box, window }: Frame, { cell, thro
     window,
     size,
     through,
-    levels: levels ?? { count: view?.levels ?? 20, spacing: view?.spacing },
+    levels: levels ?? { count: view?.levels ?? Math.min(20, Math.round(6 + Math.min(box.width, box.height) / 40)), spacing: view?.spacing },
     tolerance: tolerancePixels / cell,
     shading: !levels,
   });

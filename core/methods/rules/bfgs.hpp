@@ -65,6 +65,7 @@ struct Bfgs {
       step.wellScaled[lane] = pairsLearnt[lane] >= static_cast<double>(n);
     }
     step.noteNumbers(Role::After, "rho", {rho[0]});
+    step.note(Role::After, "B", inverse, n);
     followOrRestart(step, learnt, forget);
     step.note(Role::InverseModel, "", inverse, n);
   }

@@ -77,7 +77,10 @@ struct LBfgs {
     std::size_t count;
   };
 
-  template <int W> static void noteModel(Step<W>& step, Pairs<W>& pairs) {
+  template <int W> static void noteInverse(Step<W>& step, Pairs<W>& pairs, Role role) {
+    if (!step.isTraced()) {
+      return;
+    }
     Points<W> inverse;
     for (const auto j : step.coordinates()) {
       Points<W> column = zeros<W>(pairs.n);
@@ -85,8 +88,7 @@ struct LBfgs {
       pairs.multiply(column);
       inverse.insert(inverse.end(), column.begin(), column.end());
     }
-    step.note(Role::After, "B", inverse, pairs.n);
-    step.note(Role::InverseModel, "", inverse, pairs.n);
+    step.note(role, "B", inverse, pairs.n);
   }
 
   template <int W> static void update(Step<W>& step) {
@@ -105,15 +107,14 @@ struct LBfgs {
     for (int lane = 0; lane < W; ++lane) {
       step.wellScaled[lane] = pairs.scale[lane] > 0;
     }
+    noteInverse(step, pairs, Role::After);
     followOrRestart<W>(step, Mask<W>(step.wellScaled), [&](int lane) {
       pairs.scale[lane] = 0;
       for (auto& each : pairs.rhos) {
         each[lane] = 0;
       }
     });
-    if (step.isTraced()) {
-      noteModel(step, pairs);
-    }
+    noteInverse(step, pairs, Role::InverseModel);
   }
 };
 

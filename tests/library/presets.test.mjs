@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { catalogue, presets, run, suggest } from "descent-lab";
+import { pointAt, preset, runOne } from "./support.mjs";
+
+/** Pairs that do not close 90% of the gap, each with its reason. */
+const exceptions = {
+  rosenbrock: {
+    radam: "Its first five steps are not normalised, so the steep walls force a tiny step size, which its warm-up then shrinks further.",
+  },
+};
+
+/** How much of the way down a run got, to the local minimum that lies below its end. */
+async function shareClosed({ problem }, result) {
+  const below = await runOne(problem, pointAt(result, -1), { method: "gd", lr: { kind: "exact" } }, 30);
+  const bottom = await runOne(problem, pointAt(below, -1), { method: "newton", lr: { kind: "armijo" } }, 200);
+  return (result.loss[0] - result.loss.at(-1)) / (result.loss[0] - bottom.loss.at(-1));
+}
+
+for (const { key, scene } of await presets()) {
+  test(`${key}: its own runs, and every method as the page starts it, close 90% of the gap`, async () => {
+    const isLeastSquares = scene.problem.kind === "fit" && scene.problem.loss !== "logistic";
+    const methods = (await catalogue()).methods.filter((method) => isLeastSquares || !method.needsLeastSquares);
+    const starting = await Promise.all(methods.map((method) => suggest(scene, { method: method.key })));
+    const { runs } = await run({ ...scene, runs: starting });
+    const short = [];
+    for (const [index, result] of runs.entries()) if (!((await shareClosed(scene, result)) >= 0.9)) short.push(methods[index].key);
+    assert.deepEqual(short, Object.keys(exceptions[key] ?? {}));
+
+    const [xmin, xmax, ymin, ymax] = scene.view.window;
+    for (const result of (await run(scene)).runs) {
+      const [x, y = result.loss.at(-1)] = pointAt(result, -1);
+      assert.ok(x > xmin && x < xmax && y > ymin && y < ymax, `a run ends outside the window, at ${x}, ${y}`);
+      assert.ok(result.loss.at(-1) < result.loss[0]);
+    }
+  });
+}
+
+test("small batches leave the sharp minimum that full-batch descent stays in", async () => {
+  const scene = await preset("sharp");
+  const [whole, batched] = scene.runs;
+  assert.equal(whole.lr, batched.lr);
+  const stuck = await runOne(scene.problem, scene.start, whole, scene.steps);
+  assert.equal(stuck.endsAt, "minimum");
+  let escapes = 0;
+  for (let seed = 1; seed <= 100; seed++) {
+    const { loss } = await runOne(scene.problem, scene.start, batched, scene.steps, { seed });
+    if (loss.at(-1) < stuck.loss.at(-1) / 2) escapes++;
+  }
+  assert.ok(escapes >= 70, `only ${escapes} seeds of 100 escape`);
+});
+
+test("AdaGrad finds the sparse feature's weight long before plain descent does", async () => {
+  const { runs } = await run({ ...(await preset("sparse")), steps: 100 });
+  const [plain, adaptive] = runs.map((result) => Math.abs(pointAt(result, -1)[1] - 3));
+  assert.ok(adaptive < plain / 4, `${adaptive} against ${plain}`);
+});
+
+test("the validation loss falls and then rises, and cutting the step size holds it down", async () => {
+  const [plain, cut] = (await run(await preset("validation"))).runs.map((result) => result.validationLoss);
+  assert.ok(Math.min(...plain) < plain[0] / 4 && Math.min(...plain) < plain.at(-1) / 4);
+  assert.ok(cut.at(-1) < plain.at(-1) / 4);
+});
