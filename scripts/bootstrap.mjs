@@ -6,7 +6,9 @@ import { fileURLToPath } from "node:url";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 if (Number.parseInt(process.versions.node) < 20) {
-  console.error(`Descent Lab needs Node 20 or later, and this is ${process.version}. Install it from https://nodejs.org.`);
+  console.error(
+    `Descent Lab needs Node 20 or later, and this is ${process.version}. Install it from https://nodejs.org.`,
+  );
   process.exit(1);
 }
 

@@ -32,14 +32,32 @@ async function bundleLibrary(): Promise<void> {
 /** Fills each `scene="{{key}}"` with that preset. */
 async function withPresets(page: string): Promise<string> {
   const presets = await (await import("../wasm/index.ts")).presets();
-  return page.replace(/scene="\{\{(.+?)\}\}"/g, (_, key) => `scene='${JSON.stringify(presets.find((preset) => preset.key === key)?.scene)}'`);
+  return page.replace(
+    /scene="\{\{(.+?)\}\}"/g,
+    (_, key) => `scene='${JSON.stringify(presets.find((preset) => preset.key === key)?.scene)}'`,
+  );
 }
 
 async function bundleSite(): Promise<void> {
   mkdirSync(site, { recursive: true });
-  const script = { ...common, format: "iife", minify: true, outdir: site, loader: { ".css": "text" } } satisfies BuildOptions;
-  await build({ ...script, entryPoints: { "descent-lab": "web/figure/main.ts", "descent-lab-extras": "web/extras/main.ts" } });
-  await build({ ...common, entryPoints: ["web/site/site.css"], outdir: site, loader: { ".woff2": "file" }, assetNames: "[name]" });
+  const script = {
+    ...common,
+    format: "iife",
+    minify: true,
+    outdir: site,
+    loader: { ".css": "text" },
+  } satisfies BuildOptions;
+  await build({
+    ...script,
+    entryPoints: { "descent-lab": "web/figure/main.ts", "descent-lab-extras": "web/extras/main.ts" },
+  });
+  await build({
+    ...common,
+    entryPoints: ["web/site/site.css"],
+    outdir: site,
+    loader: { ".woff2": "file" },
+    assetNames: "[name]",
+  });
   copyFileSync("web/site/icon.svg", `${site}/icon.svg`);
   for (const page of readdirSync("web/site").filter((name) => name.endsWith(".html"))) {
     writeFileSync(`${site}/${page}`, await withPresets(readFileSync(`web/site/${page}`, "utf8")));

@@ -19,7 +19,9 @@ async function cmake(tools: Toolchain, folder: string, configure: [string, ...st
 }
 
 export async function compileWasm(tools: Toolchain): Promise<void> {
-  announce("Compiling the core to WebAssembly. The first time, Emscripten builds its own libraries too, for a minute or two.");
+  announce(
+    "Compiling the core to WebAssembly. The first time, Emscripten builds its own libraries too, for a minute or two.",
+  );
   await cmake(tools, "build/wasm", ["emcmake", "cmake"]);
 }
 

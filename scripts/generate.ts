@@ -29,7 +29,8 @@ function typesOf(catalogue: Catalogue): string {
   const kinds = (entries: CatalogueEntry[]) =>
     entries.map(({ key, parameters }) => `{ kind: "${key}"; ${fields(parameters)} }`).join("\n| ");
   const runs = catalogue.methods.map(
-    (method) => `{ /** ${method.summary} */ method: "${method.key}"; ${stepSizeField(method)} ${fields(method.parameters)} }`,
+    (method) =>
+      `{ /** ${method.summary} */ method: "${method.key}"; ${stepSizeField(method)} ${fields(method.parameters)} }`,
   );
   return `export type Schedule = (${kinds(catalogue.schedules)}) & { ${fields(catalogue.timing)} };
 export type LineSearch = ${kinds(catalogue.searches)};

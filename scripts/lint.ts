@@ -30,7 +30,17 @@ export async function lint({ env, prefix }: Toolchain): Promise<void> {
   await run("run-clang-tidy", ["-quiet", "-p", "build/native", "-j", String(availableParallelism())], { env });
   // The bindings exist only for wasm, so they are read against Emscripten's own headers.
   const sysroot = `${prefix}/lib/emscripten-4.0.9/cache/sysroot`;
-  const flags = ["-std=c++23", "--target=wasm32-unknown-emscripten", `--sysroot=${sysroot}`, "-fwasm-exceptions", "-Icore"];
+  const flags = [
+    "-std=c++23",
+    "--target=wasm32-unknown-emscripten",
+    `--sysroot=${sysroot}`,
+    "-fwasm-exceptions",
+    "-Icore",
+  ];
   const headers = [`${sysroot}/include/compat`, `${prefix}/include/eigen3`].flatMap((folder) => ["-isystem", folder]);
-  await run("clang-tidy", ["--quiet", "wasm/bindings.cpp", "--", ...flags, ...headers, "-idirafter", `${prefix}/include`], { env });
+  await run(
+    "clang-tidy",
+    ["--quiet", "wasm/bindings.cpp", "--", ...flags, ...headers, "-idirafter", `${prefix}/include`],
+    { env },
+  );
 }

@@ -8,7 +8,9 @@ const policy = "default-src 'self' 'wasm-unsafe-eval'";
 
 /** Serves a folder on loopback, on `port` if that is free. */
 export async function serve(folder: string, port = 0): Promise<{ server: Server; url: string }> {
-  const server = createServer(sirv(folder, { dev: true, setHeaders: (response) => response.setHeader("Content-Security-Policy", policy) }));
+  const server = createServer(
+    sirv(folder, { dev: true, setHeaders: (response) => response.setHeader("Content-Security-Policy", policy) }),
+  );
   try {
     await once(server.listen(port, "127.0.0.1"), "listening");
   } catch (error) {

@@ -56,7 +56,17 @@ async function install(home: string, name: keyof typeof pins): Promise<void> {
     if (existsSync(finished) && existsSync(prefix)) return;
     rmSync(finished, { force: true });
     rmSync(prefix, { recursive: true, force: true });
-    await run(conda, ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge", ...pins[name]]);
+    await run(conda, [
+      "create",
+      "--yes",
+      "--quiet",
+      "--prefix",
+      prefix,
+      "--override-channels",
+      "-c",
+      "conda-forge",
+      ...pins[name],
+    ]);
     writeFileSync(finished, "");
   } finally {
     await release();
@@ -67,7 +77,10 @@ async function install(home: string, name: keyof typeof pins): Promise<void> {
 export async function toolchain(): Promise<Toolchain> {
   if (process.platform === "win32") throw new TaskError("On Windows, build Descent Lab inside WSL.");
   const id = createHash("sha256").update(JSON.stringify(pins)).digest("hex").slice(0, 8);
-  const home = resolve(process.env.DESCENT_LAB_CACHE ?? envPaths("descent-lab", { suffix: "" }).cache, `toolchain-${id}`);
+  const home = resolve(
+    process.env.DESCENT_LAB_CACHE ?? envPaths("descent-lab", { suffix: "" }).cache,
+    `toolchain-${id}`,
+  );
   await install(home, "tools");
   await install(home, "binaryen");
   const prefix = join(home, "tools");

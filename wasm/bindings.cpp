@@ -80,7 +80,8 @@ struct RaceHandle {
   Answer open(const std::string& scene, const std::string& options, const ProblemHandle& known) {
     return answer(scene, [&](const Field& field) {
       const Json parsed = parseJson(options);
-      race = std::make_unique<Race>(readScene(field, known.stated.problem ? &known.stated : nullptr), Field(parsed, "options"));
+      race = std::make_unique<Race>(readScene(field, known.stated.problem ? &known.stated : nullptr),
+                                    Field(parsed, "options"));
       return Reply(race->scene.complete);
     });
   }

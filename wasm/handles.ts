@@ -28,7 +28,10 @@ function opened<Reply>(handle: { delete(): void }, open: () => object): Reply {
 }
 
 /** Calls `use`, and then frees what it used. */
-export function borrowing<Owner extends { dispose(): void }, Result>(owner: Owner, use: (owner: Owner) => Result): Result {
+export function borrowing<Owner extends { dispose(): void }, Result>(
+  owner: Owner,
+  use: (owner: Owner) => Result,
+): Result {
   try {
     return use(owner);
   } finally {
@@ -47,7 +50,9 @@ export class Landscape {
   }
 
   evaluate(point: Numbers, hessian = true): Replies.Evaluation {
-    const reply = unwrap<Record<keyof Replies.Evaluation, Float64Array>>(this.handle.evaluate(encode({ point, hessian })));
+    const reply = unwrap<Record<keyof Replies.Evaluation, Float64Array>>(
+      this.handle.evaluate(encode({ point, hessian })),
+    );
     return { ...reply, value: reply.value[0] ?? NaN };
   }
 

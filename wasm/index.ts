@@ -18,8 +18,9 @@ export async function run(scene: Scene, options?: RunOptions): Promise<{ runs: R
 
 /** The objective at a point, with its exact gradient and Hessian. */
 export async function evaluate(problem: Problem, point: Numbers): Promise<Evaluation> {
-  return borrowing(new Landscape(await loadEngine(), problem, (point as Numbers | undefined)?.length ?? 0), (landscape) =>
-    landscape.evaluate(point),
+  return borrowing(
+    new Landscape(await loadEngine(), problem, (point as Numbers | undefined)?.length ?? 0),
+    (landscape) => landscape.evaluate(point),
   );
 }
 

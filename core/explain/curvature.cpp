@@ -70,7 +70,8 @@ Reply modes(Race& race, const Field& request) {
     mode["curvature"] = curvature;
     mode["pull"] = pull;
     mode["centre"] = centre;
-    mode["predicted"] = lr && !run.spec().batch ? run.spec().method->contraction(*lr, run.spec().settings, curvature) : NAN;
+    mode["predicted"] =
+        lr && !run.spec().batch ? run.spec().method->contraction(*lr, run.spec().settings, curvature) : NAN;
     mode["measured"] = measuredRate(errors, 1e-12 * (lengthOf(run.start()) + std::abs(centre)));
     reply.add("z." + name, std::move(z));
     reply.add("errors." + name, std::move(errors));

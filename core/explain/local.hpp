@@ -68,7 +68,8 @@ struct Replay {
   /// s, in θ ← θ + ηs.
   [[nodiscard]] Vector direction() const {
     const Note* stated = trace.find(Role::Direction);
-    return stated != nullptr ? stated->values : scaled(lr() > 0 ? 1 / lr() : 0, moved(after("theta"), -1, before("theta")));
+    return stated != nullptr ? stated->values
+                             : scaled(lr() > 0 ? 1 / lr() : 0, moved(after("theta"), -1, before("theta")));
   }
 
   Runner<1> runner;

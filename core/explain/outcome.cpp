@@ -40,9 +40,11 @@ std::optional<std::string> instability(const Run& run) {
     const double limit = curvature > 0 ? stabilityLimit(run.spec(), curvature) : infinity;
     if (*lr >= limit * (1 - 1e-9)) {
       const std::string place = run.problem().isQuadratic ? "The" : "At " + briefly(run.point(index)) + " the";
-      const std::string stable = limit * curvature > 1e-9 ? "only for step sizes under " + brief(limit) : "for no step size";
-      return place + " steepest curvature is " + brief(curvature, 4) + ", so with these settings the method is stable " +
-             stable + ". This run uses " + brief(*lr) + ", and each overshoot is larger than the last.";
+      const std::string stable =
+          limit * curvature > 1e-9 ? "only for step sizes under " + brief(limit) : "for no step size";
+      return place + " steepest curvature is " + brief(curvature, 4) +
+             ", so with these settings the method is stable " + stable + ". This run uses " + brief(*lr) +
+             ", and each overshoot is larger than the last.";
     }
   }
   return {};
@@ -55,7 +57,7 @@ struct Verdict {
 };
 
 Verdict converged(const Run& run, const Evaluation& end, Ending ending) {
-  const std::string after = " in " + counted(run.stepsTaken());
+  const std::string after = run.stepsTaken() > 0 ? " in " + counted(run.stepsTaken()) : " without a step";
   if (ending == Ending::Minimum) {
     return {"Reached a minimum" + after, "", false};
   }
@@ -63,21 +65,26 @@ Verdict converged(const Run& run, const Evaluation& end, Ending ending) {
   const std::string slope = "The slope is only " + brief(lengthOf(end.gradient)) + " here";
   if (ending == Ending::Flat || axes.values.empty()) {
     const auto least = std::ranges::min_element(axes.values, {}, [](double value) { return std::abs(value); });
-    return {"Stopped on flat ground" + after, slope + (least == axes.values.end() ? "" : ", and the curvature fades too (" + brief(*least) + ")") +
-                                                  ". It may be a plateau, an inflection or a very flat minimum: the slope cannot tell."};
+    return {"Stopped on flat ground" + after,
+            slope + (least == axes.values.end() ? "" : ", and the least curvature is " + brief(*least)) +
+                ". It may be a plateau, an inflection or a very flat minimum: the slope cannot tell."};
   }
   return {(ending == Ending::Saddle ? "Stopped at a saddle" : "Stopped at a maximum") + after,
           slope + ", but the ground curves down (" + brief(axes.values[0]) + ")" +
-              (end.gradient.size() > 1 ? " along " + briefly(axes.vectors[0]) : "") + ", so lower points lie close by."};
+              (end.gradient.size() > 1 ? " along " + briefly(axes.vectors[0]) : "") +
+              ", so lower points lie close by."};
 }
 
 Verdict stalled(Run& run, const Evaluation& end) {
   const std::string slope = brief(lengthOf(end.gradient));
   const Replay replay(run, run.stepsTaken());
-  std::string reason = "The step size has decayed to " + brief(replay.lr()) + ", too small to move θ, while the slope is still " + slope + ".";
+  std::string reason = "The step size has decayed to " + brief(replay.lr()) +
+                       ", too small to move θ, while the slope is still " + slope + ".";
   if (replay.runner.step().stuck[0]) {
-    const bool hasDirection = !replay.trace.trials.empty() || run.spec().method->stepSize == MethodInfo::StepSize::Own || lengthOf(end.gradient) == 0;
-    reason = hasDirection ? "No step lowers the loss of " + brief(end.value) + ", where the slope is " + slope + ". This is a kink, an edge of the function, or the limit of rounding."
+    const bool hasDirection = !replay.trace.trials.empty() ||
+                              run.spec().method->stepSize == MethodInfo::StepSize::Own || lengthOf(end.gradient) == 0;
+    reason = hasDirection ? "No step lowers the loss of " + brief(end.value) + ", where the slope is " + slope +
+                                ". This is a kink, an edge of the function, or the limit of rounding."
                           : "The slope is " + slope + ", but the Hessian here is singular or points the step uphill.";
   }
   return {"Stalled after " + counted(run.stepsTaken()), reason};
@@ -88,7 +95,8 @@ Verdict judge(Run& run) {
   if (run.pointCount() == 0) {
     const bool isUndefined = run.status() == Status::Undefined;
     return {isUndefined ? "Undefined at the start" : "Too large at the start",
-            "The function or its slope " + std::string(isUndefined ? "has no finite value" : "is beyond 1e100") + " at " + briefly(run.start()) + "."};
+            "The function or its slope " + std::string(isUndefined ? "has no finite value" : "is beyond 1e100") +
+                " at " + briefly(run.start()) + "."};
   }
   const auto last = run.point(run.pointCount() - 1);
   const Evaluation end = evaluate(run.problem(), last, false);
@@ -99,15 +107,19 @@ Verdict judge(Run& run) {
   case Status::Converged: return converged(run, end, run.ending().value_or(Ending::Flat));
   case Status::Stalled: return stalled(run, end);
   case Status::Undefined:
-    return {"Left the function's domain" + after, "The next step leads from " + briefly(last) + " to where the function or its slope has no finite value."};
+    return {"Left the function's domain" + after,
+            "The next step leads from " + briefly(last) + " to where the function or its slope has no finite value."};
   case Status::Diverged:
     if (end.value < first || std::holds_alternative<SearchChoice>(run.spec().lr)) {
-      return {"Diverged" + after, instability(run).value_or(change + ", and the next step passes 1e100. The function may fall for ever this way.")};
+      return {"Diverged" + after,
+              instability(run).value_or(change +
+                                        ", and the next step passes 1e100. The function may fall for ever this way.")};
     }
     return {"Diverged" + after, instability(run).value_or(change + ": the steps overshoot by more and more.")};
   default:
     if (end.value >= first && run.stepsTaken() > 0 && lengthOf(end.gradient) > 0) {
-      return {"No lower" + after, instability(run).value_or(change + ": the steps are too large to settle, or too small to move.")};
+      return {"No lower" + after,
+              instability(run).value_or(change + ": the steps are too large to settle, or too small to move.")};
     }
     return {"Not settled" + after, change + ", and the slope is still " + brief(lengthOf(end.gradient)) + ".", false};
   }

@@ -42,9 +42,10 @@ Vector lowestInView(const Run& run, const Window& window) {
     }
   };
   std::pair<double, std::size_t> lowest{infinity, 0};
-  Sampler(run.problem(), run.start()).sample(std::size_t{side} * side, false, place, [&](std::size_t index, double value, auto&, int) {
-    lowest = std::isfinite(value) ? std::min(lowest, {value, index}) : lowest;
-  });
+  Sampler(run.problem(), run.start())
+      .sample(std::size_t{side} * side, false, place, [&](std::size_t index, double value, auto&, int) {
+        lowest = std::isfinite(value) ? std::min(lowest, {value, index}) : lowest;
+      });
   return nodeAt(lowest.second);
 }
 
@@ -53,7 +54,8 @@ std::vector<Remedy> newSettings(const Scene& scene, const Json& written, const V
   const Json retuned = suggestRun(scene, Field(written));
   const Json lr = retuned.value("lr", Json());
   const bool wasConstant = written.value("lr", Json()).is_number();
-  const std::string size = lr.is_number() ? (wasConstant ? "Use step size " : "Hold the step size at ") + brief(lr.get<double>()) : "";
+  const std::string size =
+      lr.is_number() ? (wasConstant ? "Use step size " : "Hold the step size at ") + brief(lr.get<double>()) : "";
   remedies.push_back({lr.is_number() ? size : "Use a line search", retuned, start});
 
   Json plain = written;
@@ -75,9 +77,11 @@ std::vector<Remedy> candidates(const Scene& scene, const Run& run, const Window&
       remedies.insert(remedies.begin(), {"Nudge the start", written, nudged, true});
     }
   }
-  const Vector toLowest = moved(lowestInView(run, window), -1, run.start());
-  for (const double share : {0.25, 0.5, 0.75, 0.9}) {
-    remedies.push_back({"Start nearer the low ground", written, tidied(moved(run.start(), share, toLowest), width)});
+  const Vector lowest = lowestInView(run, window);
+  const Vector away = moved(run.start(), -1, lowest);
+  for (const double share : {0.75, 0.5, 0.25, 0.1}) {
+    const double kept = share * std::min(1.0, width / lengthOf(away));
+    remedies.push_back({"Start nearer the low ground", written, tidied(moved(lowest, kept, away), width)});
   }
   return remedies;
 }
@@ -85,8 +89,8 @@ std::vector<Remedy> candidates(const Scene& scene, const Run& run, const Window&
 /// Only a change that is seen to work is offered.
 bool helps(const Race& race, const Run& old, const Remedy& remedy) {
   const Stopping stopping{std::min(race.scene.stopping.steps, 2000), race.scene.stopping.tolerance};
-  Run trial(race.scene.stated.problem, readRun(Field(remedy.run), old.problem()), remedy.start, race.scene.seed, stopping,
-            std::max(1, stopping.steps));
+  Run trial(race.scene.stated.problem, readRun(Field(remedy.run), old.problem()), remedy.start, race.scene.seed,
+            stopping, std::max(1, stopping.steps));
   trial.advance(stopping.steps + 1);
   if (trial.status() != Status::MaxSteps) {
     return (remedy.mayDiverge && trial.status() == Status::Diverged) || trial.ending() == Ending::Minimum;

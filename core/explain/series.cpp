@@ -38,11 +38,12 @@ Vector gradientNorms(const Run& run) {
       theta[i][lane] = point[i];
     }
   };
-  Sampler(run.problem(), run.start()).sample(norms.size(), true, place, [&](auto index, double, auto& gradient, int lane) {
-    for (const auto& part : gradient) {
-      norms[index] = std::hypot(norms[index], part[lane]);
-    }
-  });
+  Sampler(run.problem(), run.start())
+      .sample(norms.size(), true, place, [&](auto index, double, auto& gradient, int lane) {
+        for (const auto& part : gradient) {
+          norms[index] = std::hypot(norms[index], part[lane]);
+        }
+      });
   return norms;
 }
 

@@ -128,7 +128,9 @@ Json fanOf(const Run& run, const BatchSpec& batch, const Replay& replay) {
     objective->gradient(theta, batches.rows(), unused, gradient);
     fan["draws"].push_back(laneOf<1>(gradient, 0));
   }
-  const double share = run.problem().sumsRows ? replay.rows.weight * static_cast<double>(spec.size) / static_cast<double>(run.problem().rowCount) : 1;
+  const double share = run.problem().sumsRows ? replay.rows.weight * static_cast<double>(spec.size) /
+                                                    static_cast<double>(run.problem().rowCount)
+                                              : 1;
   objective->gradient(theta, {.weight = share}, unused, gradient);
   fan["mean"] = laneOf<1>(gradient, 0);
   return fan;
@@ -139,7 +141,8 @@ void addDescentTest(Json& json, const Vector& direction, const Vector& gradient)
   json["direction"] = direction;
   json["gradient"] = gradient;
   json["slope"] = slope;
-  json["angle"] = std::acos(std::clamp(-slope / lengthOf(direction) / lengthOf(gradient), -1.0, 1.0)) * 180 / std::numbers::pi;
+  json["angle"] =
+      std::acos(std::clamp(-slope / lengthOf(direction) / lengthOf(gradient), -1.0, 1.0)) * 180 / std::numbers::pi;
 }
 
 Json acceptableIntervals(const Run& run, const Replay& replay, const Conditions& conditions, double reach) {
@@ -155,17 +158,18 @@ Json acceptableIntervals(const Run& run, const Replay& replay, const Conditions&
   };
   Json intervals = Json::array();
   bool isInside = false;
-  Sampler(run.problem(), theta, replay.rows).sample(samples, true, place, [&](auto index, double value, auto& gradient, int lane) {
-    const Trial trial{alphaAt(index), value, inner(laneOf<blockWidth>(gradient, lane), s)};
-    const bool passes = conditions.decreasesEnough(origin, trial) && conditions.flattensEnough(origin, trial);
-    if (passes && !isInside) {
-      intervals.push_back({index == 0 ? 0 : trial.alpha, 0});
-    }
-    if (passes) {
-      intervals.back()[1] = trial.alpha;
-    }
-    isInside = passes;
-  });
+  Sampler(run.problem(), theta, replay.rows)
+      .sample(samples, true, place, [&](auto index, double value, auto& gradient, int lane) {
+        const Trial trial{alphaAt(index), value, inner(laneOf<blockWidth>(gradient, lane), s)};
+        const bool passes = conditions.decreasesEnough(origin, trial) && conditions.flattensEnough(origin, trial);
+        if (passes && !isInside) {
+          intervals.push_back({index == 0 ? 0 : trial.alpha, 0});
+        }
+        if (passes) {
+          intervals.back()[1] = trial.alpha;
+        }
+        isInside = passes;
+      });
   return intervals;
 }
 
@@ -176,7 +180,8 @@ void addSearch(Json& json, const Run& run, const Replay& replay, double reach) {
   const auto* search = std::get_if<SearchChoice>(&run.spec().lr);
   if (search != nullptr && search->kind->conditions != nullptr) {
     const Conditions conditions = search->kind->conditions(search->settings);
-    json["armijoEnd"] = json["loss"].get<double>() + conditions.decrease.value_or(0) * reach * json["slope"].get<double>();
+    json["armijoEnd"] =
+        json["loss"].get<double>() + conditions.decrease.value_or(0) * reach * json["slope"].get<double>();
     json["acceptable"] = acceptableIntervals(run, replay, conditions, reach);
   }
 }

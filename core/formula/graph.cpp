@@ -84,9 +84,7 @@ Term simpler(Op op, Term a, Term b) {
 
 Node Term::node() const { return (*graph)[id]; }
 
-std::optional<double> Term::literal() const {
-  return op() == Op::Literal ? std::optional(node().value) : std::nullopt;
-}
+std::optional<double> Term::literal() const { return op() == Op::Literal ? std::optional(node().value) : std::nullopt; }
 
 Term Term::number(double value) const { return graph->literal(value); }
 

@@ -22,21 +22,28 @@ struct Symbol {
 };
 
 constexpr auto symbols = std::to_array<Symbol>({
-    {"**", Caret},       {"^", Caret},       {".^", Caret},         {"+", Plus},           {"-", Minus},
-    {"−", Minus},        {"–", Minus},       {"*", Times},          {".*", Times},         {"×", Times},
-    {"·", Times},        {"⋅", Times},       {"∗", Times},          {"/", Divide},         {"./", Divide},
-    {"÷", Divide},       {"∕", Divide},      {"(", Open},           {"[", Open},           {"{", Open},
-    {"\\{", Open, "{"},  {")", Close},       {"]", Close},          {"}", Close},          {"\\}", Close, "}"},
-    {"|", Bar},          {",", Comma},       {"√", Root},
+    {"**", Caret},  {"^", Caret},  {".^", Caret}, {"+", Plus},         {"-", Minus}, {"−", Minus}, {"–", Minus},
+    {"*", Times},   {".*", Times}, {"×", Times},  {"·", Times},        {"⋅", Times}, {"∗", Times}, {"/", Divide},
+    {"./", Divide}, {"÷", Divide}, {"∕", Divide}, {"(", Open},         {"[", Open},  {"{", Open},  {"\\{", Open, "{"},
+    {")", Close},   {"]", Close},  {"}", Close},  {"\\}", Close, "}"}, {"|", Bar},   {",", Comma}, {"√", Root},
 });
 
 constexpr auto commands = std::to_array<Symbol>({
-    {"cdot", Times}, {"times", Times}, {"ast", Times}, {"div", Divide}, {"frac", Fraction}, {"dfrac", Fraction},
-    {"tfrac", Fraction}, {"sqrt", TexRoot}, {"lvert", Bar}, {"rvert", Bar}, {"vert", Bar},
+    {"cdot", Times},
+    {"times", Times},
+    {"ast", Times},
+    {"div", Divide},
+    {"frac", Fraction},
+    {"dfrac", Fraction},
+    {"tfrac", Fraction},
+    {"sqrt", TexRoot},
+    {"lvert", Bar},
+    {"rvert", Bar},
+    {"vert", Bar},
 });
 
-constexpr auto blanks = texts(" ", "\t", "\n", "\r", "\u00A0", "\u2009", "\u202F", "\u200B", "\u2061", "\uFEFF", "$", "~",
-                              "\\,", "\\;", "\\:", "\\!", "\\ ", "\\(", "\\)", "\\[", "\\]");
+constexpr auto blanks = texts(" ", "\t", "\n", "\r", "\u00A0", "\u2009", "\u202F", "\u200B", "\u2061", "\uFEFF", "$",
+                              "~", "\\,", "\\;", "\\:", "\\!", "\\ ", "\\(", "\\)", "\\[", "\\]");
 constexpr auto sizingCommands = texts("left", "right", "big", "Big", "bigl", "bigr", "Bigl", "Bigr", "bigg", "Bigg",
                                       "biggl", "biggr", "quad", "qquad", "displaystyle");
 constexpr auto fontCommands = texts("\\operatorname{", "\\mathrm{", "\\mathit{", "\\mathcal{", "\\mathbf{", "\\text{");

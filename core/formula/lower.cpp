@@ -13,9 +13,20 @@ namespace {
 using Kind = Syntax::Kind;
 
 constexpr auto plainFunctions = std::to_array<std::pair<std::string_view, Op>>({
-    {"sin", Op::Sin},   {"cos", Op::Cos},   {"tan", Op::Tan},   {"asin", Op::Asin},     {"acos", Op::Acos},
-    {"atan", Op::Atan}, {"sinh", Op::Sinh}, {"cosh", Op::Cosh}, {"tanh", Op::Tanh},     {"exp", Op::Exp},
-    {"cbrt", Op::Cbrt}, {"abs", Op::Abs},   {"sign", Op::Sign}, {"square", Op::Square},
+    {"sin", Op::Sin},
+    {"cos", Op::Cos},
+    {"tan", Op::Tan},
+    {"asin", Op::Asin},
+    {"acos", Op::Acos},
+    {"atan", Op::Atan},
+    {"sinh", Op::Sinh},
+    {"cosh", Op::Cosh},
+    {"tanh", Op::Tanh},
+    {"exp", Op::Exp},
+    {"cbrt", Op::Cbrt},
+    {"abs", Op::Abs},
+    {"sign", Op::Sign},
+    {"square", Op::Square},
 });
 
 struct Ratio {
@@ -72,7 +83,8 @@ Term power(Term base, Term exponent, std::optional<Ratio> written) {
   }
   if (written && written->denominator % 2 != 0) {
     const bool isCubeRoot = written->numerator == 1 && written->denominator == 3;
-    return isCubeRoot ? make(Op::Cbrt, base) : make(written->numerator % 2 == 0 ? Op::EvenPow : Op::OddPow, base, exponent);
+    return isCubeRoot ? make(Op::Cbrt, base)
+                      : make(written->numerator % 2 == 0 ? Op::EvenPow : Op::OddPow, base, exponent);
   }
   // As a power of the root, (x² + y²)^1.5 keeps its derivatives at 0.
   const bool isPowerOfNorm = base.node().sumOfSquares && base.node().degree > 0 && *fixed > 1;

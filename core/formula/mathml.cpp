@@ -133,7 +133,8 @@ private:
   [[nodiscard]] std::string power(const Syntax& base, const std::string& exponent) const {
     const std::string printed = print(base);
     const bool isCompound = printed.starts_with("<mrow>") || printed.starts_with("<msup>");
-    const bool isEnclosed = base.kind == Kind::Call ? !printed.starts_with("<msup>") : printed.starts_with("<mrow><mo>[");
+    const bool isEnclosed =
+        base.kind == Kind::Call ? !printed.starts_with("<msup>") : printed.starts_with("<mrow><mo>[");
     return tag("msup", (isCompound && !isEnclosed ? fenced(printed) : printed) + row(exponent));
   }
 
@@ -152,7 +153,8 @@ private:
     if (name == "abs") {
       return fenced(arguments, "|", "|");
     }
-    return row((name == "grad" ? R"(<mi mathvariant="normal">∇</mi><mi>J</mi>)" : nameToMathml(name)) + fenced(arguments));
+    return row((name == "grad" ? R"(<mi mathvariant="normal">∇</mi><mi>J</mi>)" : nameToMathml(name)) +
+               fenced(arguments));
   }
 
   static constexpr std::string_view thinSpace = R"(<mspace width="0.17em"></mspace>)";

@@ -11,11 +11,10 @@ namespace descent {
 namespace {
 
 constexpr auto greek = std::to_array<GreekLetter>({
-    {"alpha", "α"}, {"beta", "β"},  {"gamma", "γ"},  {"delta", "δ"}, {"epsilon", "ε"}, {"zeta", "ζ"},
-    {"eta", "η"},   {"theta", "θ"}, {"iota", "ι"},   {"kappa", "κ"}, {"lambda", "λ"},  {"mu", "μ"},
-    {"nu", "ν"},    {"xi", "ξ"},    {"pi", "π"},     {"rho", "ρ"},   {"sigma", "σ"},   {"tau", "τ"},
-    {"phi", "φ"},   {"chi", "χ"},   {"psi", "ψ"},    {"omega", "ω"}, {"theta", "ϑ"},   {"phi", "ϕ"},
-    {"mu", "µ"},    {"epsilon", "ϵ"},
+    {"alpha", "α"}, {"beta", "β"},  {"gamma", "γ"}, {"delta", "δ"},  {"epsilon", "ε"}, {"zeta", "ζ"}, {"eta", "η"},
+    {"theta", "θ"}, {"iota", "ι"},  {"kappa", "κ"}, {"lambda", "λ"}, {"mu", "μ"},      {"nu", "ν"},   {"xi", "ξ"},
+    {"pi", "π"},    {"rho", "ρ"},   {"sigma", "σ"}, {"tau", "τ"},    {"phi", "φ"},     {"chi", "χ"},  {"psi", "ψ"},
+    {"omega", "ω"}, {"theta", "ϑ"}, {"phi", "ϕ"},   {"mu", "µ"},     {"epsilon", "ϵ"},
 });
 
 constexpr auto functions = std::to_array<std::string_view>({
@@ -54,7 +53,8 @@ Piece classify(std::string_view piece, const Names& declared) {
   if (functionNamed(piece)) {
     return Piece::Function;
   }
-  if (greekLetterOf(stemOf(piece)) || std::ranges::any_of(families, [&](auto& f) { return f.indexOf(piece).has_value(); })) {
+  if (greekLetterOf(stemOf(piece)) ||
+      std::ranges::any_of(families, [&](auto& f) { return f.indexOf(piece).has_value(); })) {
     return Piece::Known;
   }
   return stemOf(piece).size() == 1 && !isDigit(piece[0]) ? Piece::FreeLetter : Piece::Unfit;

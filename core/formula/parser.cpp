@@ -191,7 +191,8 @@ private:
   /// Braces, or a single character as in `\frac12`.
   Syntax texArgument() {
     Token& token = tokens_[next_];
-    if (token.kind != Number || token.text.size() < 2 || token.text.find_first_not_of("0123456789") != std::string::npos) {
+    if (token.kind != Number || token.text.size() < 2 ||
+        token.text.find_first_not_of("0123456789") != std::string::npos) {
       return atom();
     }
     const double digit = token.text[0] - '0';
@@ -263,9 +264,9 @@ private:
       written += tokens_[index].text;
     }
     const std::string rest = peek().kind == Name || peek().kind == Number ? peek().text : "…";
-    throw InputError(TextRange{name.range.from, peek().range.to}, "This can be read in two ways. Use brackets: " + name.text + "(" +
-                                                             written + rest + ") or " + name.text + "(" + written +
-                                                             ")" + rest + ".");
+    throw InputError(TextRange{name.range.from, peek().range.to},
+                     "This can be read in two ways. Use brackets: " + name.text + "(" + written + rest + ") or " +
+                         name.text + "(" + written + ")" + rest + ".");
   }
 
   std::vector<Token> tokens_;

@@ -92,8 +92,6 @@ Term divide(Term numerator, Term denominator) {
   return weight * make(Op::Exp, exponent - log(denominator));
 }
 
-Term subtract(Term a, Term b) {
-  return a.literal() == 1.0 && b.op() == Op::Sigmoid ? sigmoid(-b.operand(0)) : a - b;
-}
+Term subtract(Term a, Term b) { return a.literal() == 1.0 && b.op() == Op::Sigmoid ? sigmoid(-b.operand(0)) : a - b; }
 
 } // namespace descent::stable

@@ -32,7 +32,8 @@ struct RootSearch {
 
   /// Near a root the excess shrinks. At a jump it stays, and at a pole it grows on both sides.
   [[nodiscard]] bool isHopeless() const {
-    const bool grows = std::abs(excesses[0]) > std::abs(bracket->excessFrom) && std::abs(excesses[1]) > std::abs(bracket->excessTo);
+    const bool grows =
+        std::abs(excesses[0]) > std::abs(bracket->excessFrom) && std::abs(excesses[1]) > std::abs(bracket->excessTo);
     return shares[1] - shares[0] < (grows ? 0.05 : 1e-10);
   }
 };
@@ -56,20 +57,23 @@ void Refiner::solve(std::span<const Bracket> brackets) {
   for (const Bracket& bracket : brackets) {
     searches.push_back({.bracket = &bracket, .excesses = {bracket.excessFrom, bracket.excessTo}});
   }
-  probe_.pursue(std::move(searches), [](RootSearch& search) { return search.next(); }, [&](RootSearch& search, double value) {
-    const Bracket& bracket = *search.bracket;
-    Link& link = links_[bracket.link];
-    const double excess = value - levels_[link.level];
-    const double nearest = std::min(std::abs(bracket.excessFrom), std::abs(bracket.excessTo));
-    const double rounding = 1e-12 * std::min(std::abs(bracket.excessTo - bracket.excessFrom), 1e3 * std::abs(value) + 1);
-    link.spot = search.spot();
-    if (std::abs(excess) <= tolerance_ / 2 * nearest + rounding) {
-      return false;
-    }
-    search.learn(excess);
-    link.isBroken = !std::isfinite(value) || search.isHopeless();
-    return !link.isBroken;
-  });
+  probe_.pursue(
+      std::move(searches), [](RootSearch& search) { return search.next(); },
+      [&](RootSearch& search, double value) {
+        const Bracket& bracket = *search.bracket;
+        Link& link = links_[bracket.link];
+        const double excess = value - levels_[link.level];
+        const double nearest = std::min(std::abs(bracket.excessFrom), std::abs(bracket.excessTo));
+        const double rounding =
+            1e-12 * std::min(std::abs(bracket.excessTo - bracket.excessFrom), 1e3 * std::abs(value) + 1);
+        link.spot = search.spot();
+        if (std::abs(excess) <= tolerance_ / 2 * nearest + rounding) {
+          return false;
+        }
+        search.learn(excess);
+        link.isBroken = !std::isfinite(value) || search.isHopeless();
+        return !link.isBroken;
+      });
 }
 
 std::vector<int> Refiner::splitStrayChords(const std::vector<int>& chords) {
@@ -87,28 +91,30 @@ std::vector<int> Refiner::splitStrayChords(const std::vector<int>& chords) {
   std::vector<Bracket> brackets;
   std::vector<int> split;
   const auto at = [](const ChordCheck& check, double offset) { return check.middle.towards(check.left, offset); };
-  probe_.pursue(std::move(checks), [&](ChordCheck& check) { return at(check, check.trial); }, [&](ChordCheck& check, double value) {
-    const Link first = links_[check.link];
-    const double excess = value - levels_[first.level];
-    if (!std::isfinite(value)) {
-      links_[check.link].next = check.trial == 0 ? -1 : first.next;
-      return false;
-    }
-    if (check.trial == 0 || (excess < 0) == (check.excess < 0)) {
-      check.reached = check.trial;
-      check.excess = excess;
-      check.trial = check.trial == 0 ? std::copysign(tolerance_, -excess) : 2 * check.trial;
-      return excess != 0 && std::abs(check.reached) < check.length && surface_.covers(at(check, check.trial));
-    }
-    if (check.reached != 0) {
-      const int added = static_cast<int>(links_.size());
-      brackets.push_back({added, at(check, check.reached), at(check, check.trial), check.excess, excess});
-      links_.push_back(first);
-      links_[check.link].next = added;
-      split.insert(split.end(), {check.link, added});
-    }
-    return false;
-  });
+  probe_.pursue(
+      std::move(checks), [&](ChordCheck& check) { return at(check, check.trial); },
+      [&](ChordCheck& check, double value) {
+        const Link first = links_[check.link];
+        const double excess = value - levels_[first.level];
+        if (!std::isfinite(value)) {
+          links_[check.link].next = check.trial == 0 ? -1 : first.next;
+          return false;
+        }
+        if (check.trial == 0 || (excess < 0) == (check.excess < 0)) {
+          check.reached = check.trial;
+          check.excess = excess;
+          check.trial = check.trial == 0 ? std::copysign(tolerance_, -excess) : 2 * check.trial;
+          return excess != 0 && std::abs(check.reached) < check.length && surface_.covers(at(check, check.trial));
+        }
+        if (check.reached != 0) {
+          const int added = static_cast<int>(links_.size());
+          brackets.push_back({added, at(check, check.reached), at(check, check.trial), check.excess, excess});
+          links_.push_back(first);
+          links_[check.link].next = added;
+          split.insert(split.end(), {check.link, added});
+        }
+        return false;
+      });
   solve(brackets);
   return split;
 }

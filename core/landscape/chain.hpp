@@ -27,7 +27,8 @@ struct Bracket {
 /// Moves links onto their true level, and adds links where the chords between them stray.
 class Refiner {
 public:
-  Refiner(const Surface& surface, Probe& probe, std::span<const double> levels, double tolerance, std::vector<Link>& links)
+  Refiner(const Surface& surface, Probe& probe, std::span<const double> levels, double tolerance,
+          std::vector<Link>& links)
       : surface_(surface), probe_(probe), levels_(levels), tolerance_(tolerance), links_(links) {}
 
   void solve(std::span<const Bracket> brackets);

@@ -80,7 +80,8 @@ private:
       if (isRough) {
         roughCrossings.push_back({static_cast<int>(links.size()), from, to, excessFrom, excessTo});
       }
-      links.push_back({from.towards(to, excessFrom / (excessFrom - excessTo)), -1, static_cast<std::uint16_t>(level), isRough});
+      links.push_back(
+          {from.towards(to, excessFrom / (excessFrom - excessTo)), -1, static_cast<std::uint16_t>(level), isRough});
     }
     return origin;
   }

@@ -26,8 +26,8 @@ template <class Function> bool jumpsBetween(Function valueAt, double left, doubl
 
 } // namespace
 
-Curve sampleCurve(const Problem& problem, std::span<const double> origin, std::span<const double> direction, double from,
-                  double to, int count, const Rows& rows) {
+Curve sampleCurve(const Problem& problem, std::span<const double> origin, std::span<const double> direction,
+                  double from, double to, int count, const Rows& rows) {
   Sampler sampler(problem, origin, rows);
   const auto fill = [&](std::span<const double> ts, std::span<double> values) {
     const auto place = [&](std::size_t index, auto& theta, int lane) {
@@ -35,7 +35,8 @@ Curve sampleCurve(const Problem& problem, std::span<const double> origin, std::s
         theta[i][lane] = origin[i] + ts[index] * direction[i];
       }
     };
-    sampler.sample(ts.size(), false, place, [&](std::size_t index, double value, auto&, int) { values[index] = value; });
+    sampler.sample(ts.size(), false, place,
+                   [&](std::size_t index, double value, auto&, int) { values[index] = value; });
   };
   const auto valueAt = [&](double t) {
     double value = 0;
@@ -48,7 +49,8 @@ Curve sampleCurve(const Problem& problem, std::span<const double> origin, std::s
   fill(ts, values);
 
   const Spread spread(values);
-  Curve curve{.points = {}, .low = spread.sample.empty() ? 0 : spread.low, .high = spread.sample.empty() ? 1 : spread.high};
+  Curve curve{
+      .points = {}, .low = spread.sample.empty() ? 0 : spread.low, .high = spread.sample.empty() ? 1 : spread.high};
   for (int index = 0; index < count; ++index) {
     const double gap = index > 0 ? std::abs(values[index] - values[index - 1]) : 0;
     if (std::isfinite(gap) && gap > (curve.high - curve.low) / 16 && jumpsBetween(valueAt, ts[index - 1], ts[index])) {

@@ -12,7 +12,7 @@ struct Curve {
 };
 
 /// J(origin + t·direction), for `count` values of t from `from` to `to`.
-Curve sampleCurve(const Problem& problem, std::span<const double> origin, std::span<const double> direction, double from,
-                  double to, int count, const Rows& rows = {});
+Curve sampleCurve(const Problem& problem, std::span<const double> origin, std::span<const double> direction,
+                  double from, double to, int count, const Rows& rows = {});
 
 } // namespace descent

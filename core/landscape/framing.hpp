@@ -19,7 +19,8 @@ public:
     const std::vector<double>& loss = run.history().loss;
     const bool settles = run.status() != Status::Diverged && !(loss.empty() || loss.back() > startLoss_);
     // A run still falling at its end may be on its way to infinity.
-    const double reach = (run.status() == Status::Converged ? 1e4 : 20) * std::max({1.0, std::abs(start_[0]), std::abs(second(start_))});
+    const double reach =
+        (run.status() == Status::Converged ? 1e4 : 20) * std::max({1.0, std::abs(start_[0]), std::abs(second(start_))});
     for (std::size_t index = 0; index < (settles ? run.pointCount() : 1); ++index) {
       const auto point = run.point(index);
       if (index > 0 && std::max(std::abs(point[0]), std::abs(second(point))) > reach) {

@@ -59,7 +59,8 @@ Spread::Spread(std::span<const double> values) : low(infinity), high(-infinity) 
   constexpr std::size_t sampleSize = 4096;
   Random random(1);
   for (std::size_t index = 0; index < std::min(sampleSize, values.size()); ++index) {
-    const double value = values[values.size() > sampleSize ? random.below(static_cast<std::uint32_t>(values.size())) : index];
+    const double value =
+        values[values.size() > sampleSize ? random.below(static_cast<std::uint32_t>(values.size())) : index];
     if (std::isfinite(value)) {
       sample.push_back(value);
     }

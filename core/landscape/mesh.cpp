@@ -57,7 +57,8 @@ Mesh::Mesh(Surface& surface, std::span<const double> levels, Probe& probe)
 }
 
 std::uint16_t Mesh::bandOf(double value) const {
-  return std::isfinite(value) ? static_cast<std::uint16_t>(std::ranges::upper_bound(levels_, value) - levels_.begin()) : hole;
+  return std::isfinite(value) ? static_cast<std::uint16_t>(std::ranges::upper_bound(levels_, value) - levels_.begin())
+                              : hole;
 }
 
 void Mesh::assignBands() {
@@ -85,7 +86,8 @@ bool Mesh::mayChangeBand(const Fold& fold) const {
   // A convex function dips no further than its secants reach; three times that allows for cusps.
   const double dip = 3 * std::max((left - middle) * lean, (right - middle) / lean);
   const double reach = fold.sign * (middle - dip);
-  return fold.sign > 0 ? fold.band > 0 && reach < levels_[fold.band - 1] : fold.band < levels_.size() && reach >= levels_[fold.band];
+  return fold.sign > 0 ? fold.band > 0 && reach < levels_[fold.band - 1]
+                       : fold.band < levels_.size() && reach >= levels_[fold.band];
 }
 
 std::optional<Mesh::Fold> Mesh::foldAt(int i, int j) const {
@@ -101,7 +103,12 @@ std::optional<Mesh::Fold> Mesh::foldAt(int i, int j) const {
   }
   const int step = alongX ? 1 : surface_.nx;
   const double sign = here[-step] > *here ? 1 : -1;
-  const Fold fold{.i = i, .j = j, .alongX = alongX, .sign = sign, .heights = {sign * here[-step], sign * *here, sign * here[step]}, .band = bands[j * surface_.nx + i]};
+  const Fold fold{.i = i,
+                  .j = j,
+                  .alongX = alongX,
+                  .sign = sign,
+                  .heights = {sign * here[-step], sign * *here, sign * here[step]},
+                  .band = bands[j * surface_.nx + i]};
   const bool isExtreme = fold.heights[0] > fold.heights[1] && fold.heights[2] >= fold.heights[1];
   return isExtreme && mayChangeBand(fold) ? std::optional(fold) : std::nullopt;
 }

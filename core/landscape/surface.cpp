@@ -32,9 +32,8 @@ void Probe::evaluateSpots() {
     theta[0][lane] = surface_.x(spots_[index].u);
     theta[1][lane] = surface_.y(spots_[index].v);
   };
-  engines_->sampler.sample(spots_.size(), false, place, [&](std::size_t index, double value, auto&, int) {
-    values_[index] = value;
-  });
+  engines_->sampler.sample(spots_.size(), false, place,
+                           [&](std::size_t index, double value, auto&, int) { values_[index] = value; });
 }
 
 Probe::Pass Probe::passIn(Spot corner) {

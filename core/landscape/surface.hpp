@@ -20,7 +20,9 @@ struct Spot {
   double u = 0;
   double v = 0;
 
-  [[nodiscard]] Spot towards(Spot other, double share) const { return {u + share * (other.u - u), v + share * (other.v - v)}; }
+  [[nodiscard]] Spot towards(Spot other, double share) const {
+    return {u + share * (other.u - u), v + share * (other.v - v)};
+  }
   bool operator==(const Spot&) const = default;
 };
 
@@ -31,7 +33,9 @@ struct Surface {
 
   [[nodiscard]] double x(double u) const { return along(window.xMin, window.xMax, u, nx); }
   [[nodiscard]] double y(double v) const { return along(window.yMin, window.yMax, v, ny); }
-  [[nodiscard]] bool covers(Spot spot) const { return spot.u >= 0 && spot.v >= 0 && spot.u <= nx - 1 && spot.v <= ny - 1; }
+  [[nodiscard]] bool covers(Spot spot) const {
+    return spot.u >= 0 && spot.v >= 0 && spot.u <= nx - 1 && spot.v <= ny - 1;
+  }
 
   static double along(double low, double high, double cells, int nodes) {
     return cells == nodes - 1 ? high : low + (high - low) * (cells / (nodes - 1));

@@ -29,8 +29,11 @@ struct Race {
 };
 
 bool strays(const Points<blockWidth>& theta, int lane, const Window& window) {
-  const auto outside = [](double value, double low, double high) { return std::abs(value - (low + high) / 2) > 0.75 * (high - low); };
-  return outside(theta[0][lane], window.xMin, window.xMax) || (theta.size() > 1 && outside(theta[1][lane], window.yMin, window.yMax));
+  const auto outside = [](double value, double low, double high) {
+    return std::abs(value - (low + high) / 2) > 0.75 * (high - low);
+  };
+  return outside(theta[0][lane], window.xMin, window.xMax) ||
+         (theta.size() > 1 && outside(theta[1][lane], window.yMin, window.yMax));
 }
 
 Race race(const Problem& problem, std::span<const Lane> lanes, int steps, std::optional<Window> window) {
@@ -80,7 +83,9 @@ std::vector<double> scores(const Race& result) {
   }
   std::vector<double> all;
   for (int lane = 0; lane < candidateCount; ++lane) {
-    const auto digits = [&](const Block& loss) { return std::log10(std::max((loss[lane] - best) / (first - best), 1e-6)); };
+    const auto digits = [&](const Block& loss) {
+      return std::log10(std::max((loss[lane] - best) / (first - best), 1e-6));
+    };
     double score = digits(result.losses.back()) + std::log10(std::max(result.slopeLeft[lane], 1e-4)) / 2;
     score += std::clamp(12 * (result.longestStep[lane] - 0.08), 0.0, 2.0) + std::min(result.distance[lane], 4.0) / 2;
     for (const Block& loss : result.losses) {
@@ -107,7 +112,8 @@ double suggestStepSize(const Problem& problem, const RunSpec& spec, std::span<co
     }
     std::vector<double> all = scores(race(problem, lanes, std::clamp(steps, 10, affordable), window));
     // A candidate is only as good as the next larger one.
-    std::transform(all.begin(), all.end() - 1, all.begin() + 1, all.begin(), [](double a, double b) { return std::max(a, b); });
+    std::transform(all.begin(), all.end() - 1, all.begin() + 1, all.begin(),
+                   [](double a, double b) { return std::max(a, b); });
     const auto best = std::min_element(all.begin(), all.end() - 1);
     if (*best < 0) {
       return candidate(lowestDecade, static_cast<int>(best - all.begin()));

@@ -32,7 +32,8 @@ inline constexpr Parameter momentumBeta{.key = "beta",
 inline constexpr Parameter gradientMemory = decay("beta1", "momentum", 0.9, "How slowly the average gradient forgets.");
 
 constexpr Parameter squareMemory(std::string_view key, double fallback) {
-  return decay(key, "memory of squares", fallback, "How slowly the measure of each coordinate's gradient size forgets.");
+  return decay(key, "memory of squares", fallback,
+               "How slowly the measure of each coordinate's gradient size forgets.");
 }
 
 constexpr Parameter epsilon(double fallback, Interval range = nonNegative) {
@@ -58,7 +59,8 @@ inline constexpr RuleLine averageGradient{"m = beta1 m + (1 - beta1) g", "averag
 inline constexpr RuleLine averageSquares{"v = beta2 v + (1 - beta2) g^2", "average their squares"};
 inline constexpr RuleLine correctAverage{"m_hat = m/(1 - beta1^t)", "correct for starting at 0"};
 inline constexpr RuleLine correctSquares{"v_hat = v/(1 - beta2^t)", "correct for starting at 0"};
-inline constexpr RuleLine adamStep{"theta = theta - lr (m_hat/(sqrt(v_hat) + epsilon))", "step, coordinate by coordinate"};
+inline constexpr RuleLine adamStep{"theta = theta - lr (m_hat/(sqrt(v_hat) + epsilon))",
+                                   "step, coordinate by coordinate"};
 inline constexpr RuleLine stepAlong{"theta = theta + lr s", "step along the direction"};
 
 /// 0 where the divisor is, so that ε = 0 does not break a coordinate whose gradient is 0.

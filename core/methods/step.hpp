@@ -92,7 +92,8 @@ public:
 
   void note(Role role, std::string_view name, const Points<W>& values, std::size_t columns = 1) {
     if (isTraced()) [[unlikely]] {
-      std::ranges::transform(values, trace->add(role, name, values.size(), columns), [](auto& lanes) { return lanes[0]; });
+      std::ranges::transform(values, trace->add(role, name, values.size(), columns),
+                             [](auto& lanes) { return lanes[0]; });
     }
   }
 
@@ -173,8 +174,8 @@ private:
     if (isTraced()) {
       trace->trials.clear();
     }
-    const Mask<W> uphill =
-        lineSearch.search({theta, direction, loss, slope, wellScaled}, searching, meter, lr, isTraced() ? &trace->trials : nullptr);
+    const Mask<W> uphill = lineSearch.search({theta, direction, loss, slope, wellScaled}, searching, meter, lr,
+                                             isTraced() ? &trace->trials : nullptr);
     for (int lane = 0; lane < W; ++lane) {
       if (lanes[lane] && lr[lane] == 0) {
         giveUp(lane);
@@ -184,7 +185,6 @@ private:
     }
   }
 };
-
 
 /// For naming a method's settings or memory with a structured binding.
 template <std::size_t Count, class List> auto firstOf(List& list) {

@@ -41,7 +41,8 @@ struct Trace {
   }
 
   /// Makes room for a note's values. It is kept out of the methods' inner loops.
-  [[gnu::cold, gnu::noinline]] double* add(Role role, std::string_view name, std::size_t size, std::size_t columns = 1) {
+  [[gnu::cold, gnu::noinline]] double* add(Role role, std::string_view name, std::size_t size,
+                                           std::size_t columns = 1) {
     return notes.emplace_back(role, name, std::vector<double>(size), columns).values.data();
   }
 

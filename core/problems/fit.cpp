@@ -12,7 +12,9 @@ namespace {
 /// whether the machine's lanes are rows or runs.
 constexpr std::size_t runningSums = 4;
 
-const Columns& columnsFor(const FitSpec& spec, const Rows& rows) { return rows.validation ? spec.validation : spec.training; }
+const Columns& columnsFor(const FitSpec& spec, const Rows& rows) {
+  return rows.validation ? spec.validation : spec.training;
+}
 
 std::size_t countOf(const Columns& columns, const Rows& rows) {
   return rows.indices != nullptr ? rows.count : columns[0].size();
@@ -148,8 +150,8 @@ public:
     isLeastSquares = spec_.loss != Loss::Logistic;
     program_.lossCurvature = spec_.loss == Loss::Squared ? 2 : 1;
     // For y of 0 or 1, softplus(±p) is log(1 + eᵖ) − yp without its cancellation.
-    program_.objective = isLeastSquares ? (program_.lossCurvature / 2) * make(Op::Square, p - y)
-                                        : stable::softplus((1 - 2 * y) * p);
+    program_.objective =
+        isLeastSquares ? (program_.lossCurvature / 2) * make(Op::Square, p - y) : stable::softplus((1 - 2 * y) * p);
     isQuadratic = program_.objective.node().degree <= 2;
     rowCount = spec_.training[0].size();
     validationRowCount = spec_.validation.empty() ? 0 : spec_.validation[0].size();

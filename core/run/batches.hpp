@@ -14,8 +14,8 @@ public:
   /// There is a deal for each of `seeds`: one for all lanes, or one for each.
   Batches(const BatchSpec& spec, std::size_t rowCount, std::span<const std::uint64_t> seeds)
       : spec_(spec), rowCount_(rowCount), size_(std::min(spec.size, rowCount)),
-        stepsPerEpoch_((rowCount + (spec.dropsRemainder ? 0 : size_ - 1)) / size_), randoms_(seeds.begin(), seeds.end()),
-        order_(rowCount * seeds.size()) {
+        stepsPerEpoch_((rowCount + (spec.dropsRemainder ? 0 : size_ - 1)) / size_),
+        randoms_(seeds.begin(), seeds.end()), order_(rowCount * seeds.size()) {
     for (std::size_t place = 0; place < order_.size(); ++place) {
       order_[place] = static_cast<std::uint32_t>(place % rowCount);
     }

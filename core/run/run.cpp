@@ -3,7 +3,9 @@
 namespace descent {
 namespace {
 
-Runner<1> startRunner(const Problem& problem, const Lane& lane, Stopping stopping) { return {problem, {&lane, 1}, stopping}; }
+Runner<1> startRunner(const Problem& problem, const Lane& lane, Stopping stopping) {
+  return {problem, {&lane, 1}, stopping};
+}
 
 /// A column cannot hold a gap, so it ends at its first value that is not finite.
 void appendIfUnbroken(std::vector<double>& column, std::size_t expectedSize, double value) {
@@ -17,8 +19,8 @@ void appendIfUnbroken(std::vector<double>& column, std::size_t expectedSize, dou
 Run::Run(std::shared_ptr<const Problem> problem, RunSpec spec, std::span<const double> start, std::uint64_t seed,
          Stopping stopping, int lossEvery)
     : problem_(std::move(problem)), spec_(std::move(spec)), start_(start.begin(), start.end()), lossEvery_(lossEvery),
-      runner_(startRunner(*problem_, {&spec_, start, seed}, stopping)), checkpointEvery_(std::max(256, stopping.steps / 64)),
-      checkpoints_{runner_} {
+      runner_(startRunner(*problem_, {&spec_, start, seed}, stopping)),
+      checkpointEvery_(std::max(256, stopping.steps / 64)), checkpoints_{runner_} {
   // Enough for most runs at once, without claiming much for one that may stop early.
   const std::size_t points = std::min<std::size_t>(stopping.steps + 1, (1U << 20U) / (start.size() + 6));
   history_.theta.reserve(points * start.size());

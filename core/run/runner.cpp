@@ -32,8 +32,9 @@ bool passesLimit(double number) { return std::abs(number) > divergenceLimit; }
 
 template <int W>
 Runner<W>::Runner(const Problem& problem, std::span<const Lane> lanes, Stopping stopping)
-    : problem_(&problem), method_(lanes[0].spec->method), stopping_(stopping), runningCount_(static_cast<int>(lanes.size())),
-      lastGood_(zeros<W>(problem.dimension())), fullGradient_(lastGood_) {
+    : problem_(&problem), method_(lanes[0].spec->method), stopping_(stopping),
+      runningCount_(static_cast<int>(lanes.size())), lastGood_(zeros<W>(problem.dimension())),
+      fullGradient_(lastGood_) {
   const RunSpec& shared = *lanes[0].spec;
   step_.theta = step_.next = step_.direction = step_.probe = step_.probeGradient = step_.gradientHere = lastGood_;
   step_.meter.objective = problem.objective<W>();
@@ -135,7 +136,8 @@ template <int W> bool Runner<W>::advance(Trace& trace) {
     for (std::size_t index = 0; index < step_.memory.size(); ++index) {
       const Memory& memory = method_->memory[index];
       if (!memory.name.empty() && (role == Role::Before || trace.find(role, memory.name) == nullptr)) {
-        step_.note(role, memory.name, step_.memory[index], memory.shape == Memory::Shape::Matrix ? step_.theta.size() : 1);
+        step_.note(role, memory.name, step_.memory[index],
+                   memory.shape == Memory::Shape::Matrix ? step_.theta.size() : 1);
       }
     }
   };
@@ -197,7 +199,8 @@ template <int W> Lanes<W> Runner<W>::lossOn(const Rows& rows) const {
 template <int W> void Runner<W>::watchLoss() {
   const bool validates = problem_->validationRowCount > 0;
   const Lanes<W> loss = validates ? lossOn({.validation = true}) : fullLoss();
-  step_.meter.shared += {.loss = 1, .rows = static_cast<double>(validates ? problem_->validationRowCount : problem_->rowCount)};
+  step_.meter.shared +=
+      {.loss = 1, .rows = static_cast<double>(validates ? problem_->validationRowCount : problem_->rowCount)};
   for (int lane = 0; taken_ > 0 && lane < W; ++lane) {
     rises_[lane] += loss[lane] <= watchedLoss_[lane] ? 0 : 1;
   }

@@ -78,7 +78,8 @@ double rounded(double value) { return parseJson(show(value, 2)).get<double>(); }
 
 void roundSettings(std::span<const Parameter> parameters, Settings& settings, double kept) {
   for (std::size_t index = 0; index < settings.size(); ++index) {
-    const bool isReal = parameters[index].type == Parameter::Type::Real || parameters[index].type == Parameter::Type::Reals;
+    const bool isReal =
+        parameters[index].type == Parameter::Type::Real || parameters[index].type == Parameter::Type::Reals;
     const auto round = [&](double value) { return isReal && value != kept ? rounded(value) : value; };
     settings[index].number = round(settings[index].number);
     std::ranges::transform(settings[index].list, settings[index].list.begin(), round);

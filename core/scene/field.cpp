@@ -19,7 +19,8 @@ std::string describeRange(Interval range, bool whole) {
   if (!range.excludesLow && !range.excludesHigh) {
     return noun + " from " + low + " to " + high;
   }
-  return noun + (range.excludesLow ? " above " : " of at least ") + low + (range.excludesHigh ? " and below " : " and at most ") + high;
+  return noun + (range.excludesLow ? " above " : " of at least ") + low +
+         (range.excludesHigh ? " and below " : " and at most ") + high;
 }
 
 std::string describeChoices(std::span<const std::string_view> choices) {
@@ -39,7 +40,8 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 0; j < b.size(); ++j) {
-      const std::size_t replaced = diagonal + (std::tolower(static_cast<unsigned char>(letter)) == std::tolower(b[j]) ? 0 : 1);
+      const std::size_t replaced =
+          diagonal + (std::tolower(static_cast<unsigned char>(letter)) == std::tolower(b[j]) ? 0 : 1);
       diagonal = std::exchange(row[j + 1], std::min({replaced, row[j] + 1, row[j + 1] + 1}));
     }
   }
@@ -49,10 +51,14 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 std::string guessFrom(std::string_view typed, std::span<const std::string_view> known) {
   const auto distance = [&](std::string_view word) { return editDistance(typed.substr(0, 40), word); };
   const auto nearest = std::ranges::min_element(known, {}, distance);
-  return nearest != known.end() && distance(*nearest) <= typed.size() / 3 ? " Did you mean " + inQuotes(*nearest) + "?" : "";
+  return nearest != known.end() && distance(*nearest) <= typed.size() / 3 ? " Did you mean " + inQuotes(*nearest) + "?"
+                                                                          : "";
 }
 
-Json wholeOrReal(double number) { return number == std::floor(number) && std::abs(number) < 1e15 ? Json(static_cast<std::int64_t>(number)) : Json(number); }
+Json wholeOrReal(double number) {
+  return number == std::floor(number) && std::abs(number) < 1e15 ? Json(static_cast<std::int64_t>(number))
+                                                                 : Json(number);
+}
 
 } // namespace
 
@@ -60,7 +66,8 @@ Json parseJson(std::string_view text) {
   // Copying and printing JSON recurse, so depth is bounded here.
   const auto boundDepth = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
     constexpr int deepest = 32;
-    return depth <= deepest ? true : throw InputError("", "The JSON is nested over " + std::to_string(deepest) + " deep.");
+    return depth <= deepest ? true
+                            : throw InputError("", "The JSON is nested over " + std::to_string(deepest) + " deep.");
   };
   try {
     return Json::parse(text, boundDepth);
@@ -91,7 +98,8 @@ void Field::expect(const std::string& wanted) const {
   constexpr std::size_t longestQuote = 60;
   const std::string found = value_->is_number() ? show(value_->get<double>(), 15) : value_->dump();
   const std::string kind = value_->is_array() ? "a list" : "a long " + std::string(value_->type_name());
-  refuse((path_.empty() ? "The input must be " : "Must be ") + wanted + ", not " + (found.size() > longestQuote ? kind : found) + ".");
+  refuse((path_.empty() ? "The input must be " : "Must be ") + wanted + ", not " +
+         (found.size() > longestQuote ? kind : found) + ".");
 }
 
 Field Field::operator[](std::string_view key) const {
@@ -165,7 +173,8 @@ std::size_t Field::choice(std::span<const std::string_view> choices) const {
   const std::string typed = text(describeChoices(choices));
   const auto found = std::ranges::find(choices, typed);
   if (found == choices.end()) {
-    refuse(inQuotes(typed) + " is unknown." + guessFrom(typed, choices) + " It must be " + describeChoices(choices) + ".");
+    refuse(inQuotes(typed) + " is unknown." + guessFrom(typed, choices) + " It must be " + describeChoices(choices) +
+           ".");
   }
   return found - choices.begin();
 }

@@ -15,7 +15,8 @@ constexpr std::array<std::string_view, 2> reductionNames{"mean", "sum"};
 
 void checkDimension(const Field& field, std::size_t count) {
   if (count < 1 || count > limits::dimension) {
-    field.refuse("A problem has 1 to " + std::to_string(limits::dimension) + " variables, not " + std::to_string(count) + ".");
+    field.refuse("A problem has 1 to " + std::to_string(limits::dimension) + " variables, not " +
+                 std::to_string(count) + ".");
   }
 }
 
@@ -129,11 +130,14 @@ StatedProblem readQuadratic(const Field& field) {
       double& lower = spec.q[i * n + j];
       const double upper = spec.q[j * n + i];
       // A matrix computed as UΛUᵀ is symmetric only to rounding.
-      const double size = std::abs(upper) + std::sqrt(std::abs(spec.q[i * n + i])) * std::sqrt(std::abs(spec.q[j * n + j]));
+      const double size =
+          std::abs(upper) + std::sqrt(std::abs(spec.q[i * n + i])) * std::sqrt(std::abs(spec.q[j * n + j]));
       if (std::abs(lower - upper) > 1e-13 * size) {
-        const auto entry = [](std::size_t a, std::size_t b) { return "Q[" + std::to_string(a) + "][" + std::to_string(b) + "]"; };
-        field["Q"].refuse("Must be symmetric, but " + entry(j, i) + " is " + show(upper, 15) + " and " + entry(i, j) + " is " +
-                          show(lower, 15) + ".");
+        const auto entry = [](std::size_t a, std::size_t b) {
+          return "Q[" + std::to_string(a) + "][" + std::to_string(b) + "]";
+        };
+        field["Q"].refuse("Must be symmetric, but " + entry(j, i) + " is " + show(upper, 15) + " and " + entry(i, j) +
+                          " is " + show(lower, 15) + ".");
       }
       lower = upper;
     }
@@ -141,7 +145,8 @@ StatedProblem readQuadratic(const Field& field) {
   spec.b = field["b"].exists() ? field["b"].numbersOfLength(n, "one for each row of Q") : std::vector<double>(n);
   spec.c = field["c"].exists() ? field["c"].number() : 0;
 
-  StatedProblem stated{.problem = makeProblem(spec), .defaults = {{"b", spec.b}, {"c", spec.c}}, .text = "", .mathml = {}};
+  StatedProblem stated{
+      .problem = makeProblem(spec), .defaults = {{"b", spec.b}, {"c", spec.c}}, .text = "", .mathml = {}};
   constexpr std::size_t mostWrittenOut = 6;
   stated.text = n <= mostWrittenOut ? polynomialOf(spec, stated.problem->variables) : "";
   stated.mathml = toMathml(parse(stated.text.empty() ? "1/2 theta^T Q theta - b^T theta - c" : stated.text, {}));
@@ -152,9 +157,11 @@ StatedProblem readQuadratic(const Field& field) {
 Columns readColumns(const Field& data, const Names& keys, Loss loss) {
   Columns columns;
   columns.reserve(keys.size());
-  const std::vector<double> target = data[keys.back()].numbers(loss == Loss::Logistic ? zeroToOne : Interval{}, loss == Loss::Logistic);
+  const std::vector<double> target =
+      data[keys.back()].numbers(loss == Loss::Logistic ? zeroToOne : Interval{}, loss == Loss::Logistic);
   if (target.empty() || target.size() > limits::rows) {
-    data[keys.back()].refuse("Must hold 1 to " + std::to_string(limits::rows) + " rows, not " + std::to_string(target.size()) + ".");
+    data[keys.back()].refuse("Must hold 1 to " + std::to_string(limits::rows) + " rows, not " +
+                             std::to_string(target.size()) + ".");
   }
   const std::string why = "as many as the column " + inQuotes(keys.back());
   for (const auto& [key, column] : data.entries("an object of columns")) {
@@ -207,7 +214,9 @@ StatedProblem readFit(const Field& field) {
     if (field["validation"].exists()) {
       spec.validation = readColumns(field["validation"], keys, spec.loss);
     }
-    const Json defaults{{"target", target}, {"loss", lossNames[std::to_underlying(spec.loss)]}, {"reduction", reductionNames[spec.sumsRows ? 1 : 0]}};
+    const Json defaults{{"target", target},
+                        {"loss", lossNames[std::to_underlying(spec.loss)]},
+                        {"reduction", reductionNames[spec.sumsRows ? 1 : 0]}};
     const Terms mathml = toMathml(spec.model);
     keys.pop_back();
     return {makeProblem(std::move(spec)), defaults, text, mathml, keys};
@@ -227,7 +236,8 @@ StatedProblem readProblem(const Field& field, std::size_t dimension) {
 std::vector<double> readPoint(const Field& field, const Problem& problem) {
   constexpr std::size_t mostListed = 8;
   const bool isShort = problem.dimension() <= mostListed;
-  return field.numbersOfLength(problem.dimension(), isShort ? "for " + listed(problem.variables, "and") : "one for each variable");
+  return field.numbersOfLength(problem.dimension(),
+                               isShort ? "for " + listed(problem.variables, "and") : "one for each variable");
 }
 
 Json describeFormula(std::string_view text, const Names& columns) {

@@ -38,7 +38,8 @@ Levels readLevels(const Field& field, const Surface& surface) {
   if (field.exists() && field.json().is_object()) {
     field.allowOnly({"count", "spacing"});
     const auto spacing = static_cast<Spacing>(field["spacing"].exists() ? field["spacing"].choice(spacingNames) : 0);
-    return chooseLevels(surface.values, spacing, static_cast<int>(field["count"].integer({.low = 1, .high = limits::levels / 2.0})));
+    return chooseLevels(surface.values, spacing,
+                        static_cast<int>(field["count"].integer({.low = 1, .high = limits::levels / 2.0})));
   }
   std::vector<double> values = field.numbers();
   if (values.size() > limits::levels) {
@@ -90,10 +91,11 @@ Reply sample(const StatedProblem& stated, const Field& request) {
       theta[i][lane] = points[index * n + i];
     }
   };
-  Sampler(*stated.problem, std::vector<double>(n)).sample(points.size() / n, true, place, [&](auto, double value, auto& gradient, int lane) {
-    values.push_back(value);
-    std::ranges::copy(laneOf<blockWidth>(gradient, lane), std::back_inserter(gradients));
-  });
+  Sampler(*stated.problem, std::vector<double>(n))
+      .sample(points.size() / n, true, place, [&](auto, double value, auto& gradient, int lane) {
+        values.push_back(value);
+        std::ranges::copy(laneOf<blockWidth>(gradient, lane), std::back_inserter(gradients));
+      });
   Reply reply;
   reply.add("values", std::move(values));
   reply.add("gradients", std::move(gradients));

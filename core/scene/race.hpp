@@ -30,7 +30,8 @@ public:
   }
 
   Run& run(const Field& request) {
-    return runs[static_cast<std::size_t>(request["run"].integer({.low = 0, .high = static_cast<double>(runs.size()) - 1}))];
+    return runs[static_cast<std::size_t>(
+        request["run"].integer({.low = 0, .high = static_cast<double>(runs.size()) - 1}))];
   }
 
   Scene scene;

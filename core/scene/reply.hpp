@@ -17,7 +17,9 @@ struct Reply {
 
   Reply(Json json = Json::object()) : fields(std::move(json)) {} // NOLINT(google-explicit-constructor)
 
-  void add(std::string path, std::vector<double> numbers) { arrays.push_back({std::move(path), std::move(numbers), {}}); }
+  void add(std::string path, std::vector<double> numbers) {
+    arrays.push_back({std::move(path), std::move(numbers), {}});
+  }
 
   /// `numbers` must stay as they are until the reply has been copied out.
   void lend(std::string path, std::span<const double> numbers) { arrays.push_back({std::move(path), {}, numbers}); }

@@ -76,8 +76,10 @@ SearchChoice readSearch(const Field& field, const SearchKind& kind, const Method
     for (const Method& other : methods()) {
       searching.insert(searching.end(), other.takesSearch ? 1 : 0, other.key);
     }
-    field.refuse("A line search needs a direction that does not depend on earlier step sizes or rescaled averages, so it "
-                 "goes only with " + listed(searching, "and") + ". Give " + std::string(method.key) + " a number or a schedule.");
+    field.refuse(
+        "A line search needs a direction that does not depend on earlier step sizes or rescaled averages, so it "
+        "goes only with " +
+        listed(searching, "and") + ". Give " + std::string(method.key) + " a number or a schedule.");
   }
   field.allowOnly({"kind"}, kind.parameters);
   SearchChoice search{&kind, field.settings(searchParameters(kind, method))};
@@ -102,7 +104,8 @@ decltype(RunSpec::lr) readStepSize(const Field& field, const Method& method) {
     field.refuse(std::string(method.key) + " sets its own step through its damping, so it takes no lr.");
   }
   if (!field.exists() || !(field.json().is_object() || field.json().is_number())) {
-    field.expect(method.takesSearch ? "a number above 0, a schedule or a line search" : "a number above 0 or a schedule");
+    field.expect(method.takesSearch ? "a number above 0, a schedule or a line search"
+                                    : "a number above 0 or a schedule");
   }
   if (field.json().is_number()) {
     return field.number(stepSize.range);
@@ -128,8 +131,9 @@ BatchSpec readBatch(const Field& field, const Method& method, const Problem& pro
   if (settings[3].number != 0 && !problem.sumsRows) {
     field["unbiased"].refuse(R"(A batch's mean is unbiased already. This applies only with "reduction": "sum".)");
   }
-  return {static_cast<std::size_t>(settings[0].number), static_cast<BatchSpec::Order>(static_cast<int>(settings[1].number)),
-          settings[2].number != 0, settings[3].number != 0};
+  return {static_cast<std::size_t>(settings[0].number),
+          static_cast<BatchSpec::Order>(static_cast<int>(settings[1].number)), settings[2].number != 0,
+          settings[3].number != 0};
 }
 
 Setting asSetting(auto value) { return {static_cast<double>(value)}; }
@@ -142,8 +146,9 @@ SearchChoice defaultSearch(const SearchKind& kind, const Method& method, double 
   SearchChoice search{&kind, {}};
   const double decade = std::pow(10, std::floor(std::log10(typical)));
   for (const Parameter& parameter : searchParameters(kind, method)) {
-    search.settings.push_back(parameter.fallback ? Setting{*parameter.fallback}
-                                                 : Setting{0, {decade / 10, decade / 2, decade, 5 * decade, 10 * decade}});
+    search.settings.push_back(parameter.fallback
+                                  ? Setting{*parameter.fallback}
+                                  : Setting{0, {decade / 10, decade / 2, decade, 5 * decade, 10 * decade}});
   }
   return search;
 }
@@ -157,7 +162,8 @@ const Method& readMethod(const Field& field) {
 RunSpec readRun(const Field& field, const Problem& problem) {
   const Method& method = readMethod(field["method"]);
   if (method.needsLeastSquares && !problem.isLeastSquares) {
-    field["method"].refuse(std::string(method.key) + R"( works on residuals, so it needs a problem of kind "fit" with a squared loss.)");
+    field["method"].refuse(std::string(method.key) +
+                           R"( works on residuals, so it needs a problem of kind "fit" with a squared loss.)");
   }
   field.allowOnly({"method", "label", "start", "lr", "batch"}, method.parameters);
 
@@ -206,8 +212,8 @@ Json toJson(const RunSpec& spec) {
   }
   if (const auto& batch = spec.batch) {
     writeSettings(json["batch"], batchFields,
-                  {asSetting(batch->size), asSetting(std::to_underlying(batch->order)), asSetting(batch->dropsRemainder),
-                   asSetting(batch->unbiased)});
+                  {asSetting(batch->size), asSetting(std::to_underlying(batch->order)),
+                   asSetting(batch->dropsRemainder), asSetting(batch->unbiased)});
   }
   return json;
 }

@@ -22,7 +22,8 @@ void checkVersion(const Field& version) {
 
 void checkHistorySize(const Field& steps, const Scene& scene) {
   constexpr double columnsBesideTheta = 8;
-  const double eachStep = static_cast<double>(scene.runs.size()) * (static_cast<double>(scene.start.size()) + columnsBesideTheta);
+  const double eachStep =
+      static_cast<double>(scene.runs.size()) * (static_cast<double>(scene.start.size()) + columnsBesideTheta);
   if (eachStep * scene.stopping.steps > limits::recordedNumbers) {
     steps.refuse("The history of this many steps would not fit in memory. With these runs and variables, the most is " +
                  show(std::floor(limits::recordedNumbers / eachStep)) + ".");
@@ -54,8 +55,11 @@ Scene readScene(const Field& field, const StatedProblem* known) {
   if (field["seed"].exists()) {
     scene.seed = static_cast<std::uint64_t>(field["seed"].integer({.low = 0, .high = 0x1p53 - 1}));
   }
-  scene.complete = {{"start", scene.start}, {"steps", scene.stopping.steps}, {"tolerance", scene.stopping.tolerance},
-                    {"seed", scene.seed},   {"runs", Json::array()}};
+  scene.complete = {{"start", scene.start},
+                    {"steps", scene.stopping.steps},
+                    {"tolerance", scene.stopping.tolerance},
+                    {"seed", scene.seed},
+                    {"runs", Json::array()}};
 
   const std::vector<Field> runs = field["runs"].items("a list of runs");
   if (runs.size() > limits::runs) {

@@ -40,8 +40,9 @@ constexpr std::array parameters{
               .range = {.low = 0, .high = limits::runs - 1}},
 };
 
-constexpr auto panels = std::to_array<std::string_view>(
-    {"chart", "table", "scoreboard", "step", "direction", "line", "curvature", "memory", "data", "batch-contours", "surface", "arrows"});
+constexpr auto panels =
+    std::to_array<std::string_view>({"chart", "table", "scoreboard", "step", "direction", "line", "curvature", "memory",
+                                     "data", "batch-contours", "surface", "arrows"});
 constexpr auto series = std::to_array<std::string_view>({"loss", "gap", "validation", "gradient", "lr", "beta"});
 constexpr auto axes = std::to_array<std::string_view>({"steps", "epochs", "evaluations"});
 

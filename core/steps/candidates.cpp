@@ -47,7 +47,8 @@ constinit const SearchKind candidatesSearch{
     .make = [](const Settings& settings) -> std::unique_ptr<Search> { return std::make_unique<Candidates>(settings); },
     .check = [](const Settings& settings) -> std::optional<Objection> {
       const std::size_t count = settings[0].list.size();
-      return count >= 1 && count <= 1000 ? std::nullopt : std::optional(Objection{"values", "Must hold 1 to 1000 numbers."});
+      return count >= 1 && count <= 1000 ? std::nullopt
+                                         : std::optional(Objection{"values", "Must hold 1 to 1000 numbers."});
     },
 };
 

@@ -59,7 +59,8 @@ private:
     const bool isSlow = width > widths_[0] / 2;
     widths_ = {widths_[1], width};
     const double margin = 0.45 * precision;
-    return tryAt(crosses && !isSlow ? std::clamp(secant, low_.alpha + margin, high.alpha - margin) : low_.alpha + width / 2);
+    return tryAt(crosses && !isSlow ? std::clamp(secant, low_.alpha + margin, high.alpha - margin)
+                                    : low_.alpha + width / 2);
   }
 
   Line line_;

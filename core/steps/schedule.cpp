@@ -16,7 +16,8 @@ constexpr Parameter level(std::string_view key, std::string_view label, std::str
 }
 
 constexpr Parameter duration(std::string_view key, std::string_view label, std::string_view help) {
-  return {.key = key, .label = label, .help = help, .type = Type::Integer, .range = fromOne, .slider = logSlider(1, 1000)};
+  return {
+      .key = key, .label = label, .help = help, .type = Type::Integer, .range = fromOne, .slider = logSlider(1, 1000)};
 }
 
 constexpr Parameter factor(std::string_view help, Interval range) {
@@ -38,7 +39,8 @@ constexpr std::array stepParameters{initial, duration("every", "drop every", "Th
                                     factor("Each drop multiplies the value by this.", positive)};
 constexpr std::array onRiseParameters{
     initial, factor("Each rise in the loss multiplies the value by this.", {.low = 0, .high = 1, .excludesLow = true})};
-constexpr std::array cosineParameters{initial, lowest, duration("period", "period", "The time to fall to the lowest value."),
+constexpr std::array cosineParameters{initial, lowest,
+                                      duration("period", "period", "The time to fall to the lowest value."),
                                       Parameter{.key = "restart",
                                                 .label = "restart",
                                                 .help = "Jump back to the first value after each period.",
@@ -77,7 +79,9 @@ double first(const Settings& s) { return s[0].number; }
 bool never(const Settings& /*settings*/, double /*t*/) { return false; }
 double wholePart(double steps, double parts) { return std::max(1.0, std::round(steps / parts)); }
 
-std::ptrdiff_t pieceAt(const Settings& s, double t) { return std::ranges::upper_bound(s[0].list, t) - s[0].list.begin(); }
+std::ptrdiff_t pieceAt(const Settings& s, double t) {
+  return std::ranges::upper_bound(s[0].list, t) - s[0].list.begin();
+}
 
 double sutskever(const Settings& s, double t) { return std::min(first(s), 1 - 1 / (2 * (std::floor(t / 250) + 1))); }
 
@@ -107,7 +111,8 @@ constexpr std::array kinds{
         .name = "Step decay",
         .equation = "initial·factor^⌊t/every⌋",
         .parameters = stepParameters,
-        .value = [](const Settings& s, double t) { return first(s) * std::pow(s[2].number, std::floor(t / s[1].number)); },
+        .value = [](const Settings& s,
+                    double t) { return first(s) * std::pow(s[2].number, std::floor(t / s[1].number)); },
         .ceiling = [](const Settings& s) { return s[2].number > 1 && first(s) > 0 ? infinity : first(s); },
         .risesAfter = [](const Settings& s, double) { return s[2].number > 1; },
         .example = [](double value, double steps) { return Settings{{value}, {wholePart(steps, 4)}, {0.5}}; },
@@ -127,7 +132,8 @@ constexpr std::array kinds{
     ScheduleKind{
         .key = "cosine",
         .name = "Cosine",
-        .equation = "min + (initial − min)(1 + cos(πs/period))/2, where s is min(t, period), or t mod period with restarts",
+        .equation =
+            "min + (initial − min)(1 + cos(πs/period))/2, where s is min(t, period), or t mod period with restarts",
         .parameters = cosineParameters,
         .value =
             [](const Settings& s, double t) {
@@ -138,9 +144,11 @@ constexpr std::array kinds{
         .ceiling = [](const Settings& s) { return std::max(first(s), s[1].number); },
         .risesAfter =
             [](const Settings& s, double t) {
-              return s[3].number != 0 ? first(s) != s[1].number && s[2].number > 1 : s[1].number > first(s) && t < s[2].number;
+              return s[3].number != 0 ? first(s) != s[1].number && s[2].number > 1
+                                      : s[1].number > first(s) && t < s[2].number;
             },
-        .example = [](double value, double steps) { return Settings{{value}, {value / 100}, {wholePart(steps, 1)}, {0}}; },
+        .example = [](double value,
+                      double steps) { return Settings{{value}, {value / 100}, {wholePart(steps, 1)}, {0}}; },
     },
     ScheduleKind{
         .key = "triangular",
@@ -170,12 +178,14 @@ constexpr std::array kinds{
             [](const Settings& s, double t) {
               return !std::is_sorted(s[1].list.begin() + pieceAt(s, t), s[1].list.end(), std::greater{});
             },
-        .example = [](double value, double steps) { return Settings{{0, {wholePart(steps, 2)}}, {0, {value, value / 2}}}; },
+        .example = [](double value,
+                      double steps) { return Settings{{0, {wholePart(steps, 2)}}, {0, {value, value / 2}}}; },
         .check = [](const Settings& s) -> std::optional<Objection> {
           if (s[1].list.size() != s[0].list.size() + 1) {
             return Objection{"values", R"(Must hold one more number than "at".)"};
           }
-          return std::ranges::is_sorted(s[0].list) ? std::nullopt : std::optional(Objection{"at", "Must be in rising order."});
+          return std::ranges::is_sorted(s[0].list) ? std::nullopt
+                                                   : std::optional(Objection{"at", "Must be in rising order."});
         },
     },
     ScheduleKind{

@@ -45,7 +45,8 @@ struct Conditions {
 
   /// As a difference, so that rounding cannot pass a step that gains nothing.
   [[nodiscard]] bool decreasesEnough(const Trial& origin, const Trial& trial) const {
-    return !decrease || (trial.value < origin.value && trial.value - origin.value <= *decrease * trial.alpha * origin.slope);
+    return !decrease ||
+           (trial.value < origin.value && trial.value - origin.value <= *decrease * trial.alpha * origin.slope);
   }
 
   [[nodiscard]] bool flattensEnough(const Trial& origin, const Trial& trial) const {

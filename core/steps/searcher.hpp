@@ -46,7 +46,8 @@ public:
           log->push_back(trial);
         }
         const Verdict verdict = fallsForEver(trial, start, lane) ? accept(trial.alpha) : searches_[lane]->tell(trial);
-        trying[lane] = settle(verdict.kind == Verdict::Kind::Try && trials >= mostTrials ? noStep : verdict, start, lane, alpha);
+        trying[lane] =
+            settle(verdict.kind == Verdict::Kind::Try && trials >= mostTrials ? noStep : verdict, start, lane, alpha);
         uphill[lane] = verdict.goesUphill;
       }
     }
@@ -75,11 +76,12 @@ private:
       speed = std::max(speed, rate);
       cautious = std::min(cautious, (coordinate > 0 ? coordinate : 1) / rate);
       // Half a unit in the last place; a coordinate at 0 counts as tiny instead, so that searches end.
-      shortest = std::min(shortest, 0x1p-54 * std::max(coordinate, 1e-30) / rate);
+      shortest = std::min(shortest, 0x1p-54 * (coordinate > 0 ? coordinate : 1e-30) / rate);
     }
     // A first move changes no coordinate by more than its own size, which is the only clue to its
     // units. Later ones expect the same fall as last time, within a move as large as θ.
-    const double likely = expectedFall[lane] < 0 ? std::min(expectedFall[lane] / start.slope[lane], size / speed) : cautious;
+    const double likely =
+        expectedFall[lane] < 0 ? std::min(expectedFall[lane] / start.slope[lane], size / speed) : cautious;
     const double guess = start.wellScaled[lane] ? 1 : likely;
     return {{0, start.loss[lane], start.slope[lane]}, guess, shortest};
   }

@@ -107,7 +107,8 @@ constinit const SearchKind wolfeSearch{
     .make = [](const Settings& settings) -> std::unique_ptr<Search> { return std::make_unique<Wolfe>(settings); },
     .conditions = conditionsOf,
     .check = [](const Settings& settings) -> std::optional<Objection> {
-      return settings[0].number < settings[1].number ? std::nullopt : std::optional(Objection{"c1", "Must be below c2."});
+      return settings[0].number < settings[1].number ? std::nullopt
+                                                     : std::optional(Objection{"c1", "Must be below c2."});
     },
 };
 

@@ -47,7 +47,10 @@ const rows = [];
 for (const [name, formula, expression, window] of functions) {
   const fill = inlineFiller(expression, window);
   const sorted = fill().sort();
-  const levels = Array.from({ length: levelCount }, (_, k) => sorted[Math.floor(((k + 0.5) / levelCount) * sorted.length)]);
+  const levels = Array.from(
+    { length: levelCount },
+    (_, k) => sorted[Math.floor(((k + 0.5) / levelCount) * sorted.length)],
+  );
   const [ours, theirs] = await race([
     () => contours({ problem: { kind: "formula", formula }, window, size: [side, side], levels }),
     () => d3Contours().size([side, side]).thresholds(levels)(fill()),
@@ -55,4 +58,7 @@ for (const [name, formula, expression, window] of functions) {
   rows.push({ name, "ours, ms": ours, "inline + d3-contour, ms": theirs, "times as fast": theirs / ours });
 }
 rows.push({ name: "geometric mean", "times as fast": geometricMean(rows.map((row) => row["times as fast"])) });
-report(`Typed formula to contour lines, ${side}² nodes, ${levelCount} levels (aim: 10× in the mean, none under 4×)`, rows);
+report(
+  `Typed formula to contour lines, ${side}² nodes, ${levelCount} levels (aim: 10× in the mean, none under 4×)`,
+  rows,
+);

@@ -2,7 +2,7 @@ import { openSite } from "../browser/harness.mjs";
 import { preset } from "../library/support.mjs";
 import { report } from "./timing.mjs";
 
-const frames = 180;
+const frames = 270;
 
 /**
  * Runs in the page. Each frame it gives one input, waits for the update, and then makes every
@@ -21,7 +21,11 @@ async function measure(figure, { gesture, frames }) {
   const wave = (frame) => Math.sin(frame / 15);
   const inputs = {
     start(frame) {
-      const at = { clientX: left + width * (0.4 + 0.2 * wave(frame)), clientY: top + height * (0.4 + 0.2 * wave(1.7 * frame)), pointerId: 1 };
+      const at = {
+        clientX: left + width * (0.4 + 0.2 * wave(frame)),
+        clientY: top + height * (0.4 + 0.2 * wave(1.7 * frame)),
+        pointerId: 1,
+      };
       root.querySelector(".handle").dispatchEvent(new PointerEvent("pointermove", at));
     },
     constant(frame) {
@@ -29,7 +33,14 @@ async function measure(figure, { gesture, frames }) {
       slider.value = 60 + 40 * wave(frame);
       slider.dispatchEvent(new Event("input"));
     },
-    zoom: (frame) => plot.dispatchEvent(new WheelEvent("wheel", { deltaY: 20 * Math.cos(frame / 15), clientX: left + width / 2, clientY: top + height / 3 })),
+    zoom: (frame) =>
+      plot.dispatchEvent(
+        new WheelEvent("wheel", {
+          deltaY: 20 * Math.cos(frame / 15),
+          clientX: left + width / 2,
+          clientY: top + height / 3,
+        }),
+      ),
     play() {},
   };
   // Playback moves in its own frame callback, which runs just after the one that starts the clock.
@@ -60,7 +71,11 @@ const cases = [
   ["zoom", "zoom", rosenbrock],
   ["zoom, logistic loss of 60 rows", "zoom", logistic],
   ["play 100,000 steps", "play", { ...rosenbrock, steps: 100_000, tolerance: 0, runs: [{ method: "gd", lr: 1e-4 }] }],
-  ["play 100,000 noisy steps", "play", { ...line, steps: 100_000, runs: [{ method: "gd", lr: 0.1, batch: { size: 1 } }] }],
+  [
+    "play 100,000 noisy steps",
+    "play",
+    { ...line, steps: 100_000, runs: [{ method: "gd", lr: 0.1, batch: { size: 1 } }] },
+  ],
 ];
 
 const rows = [];
@@ -83,9 +98,15 @@ for (const [name, gesture, scene] of cases) {
     });
     await tab.button("Play").click();
   }
-  const times = (await tab.figure.evaluate(measure, { gesture, frames: gesture === "play" ? 1.5 * frames : frames })).sort((a, b) => a - b);
+  const times = (await tab.figure.evaluate(measure, { gesture, frames })).sort((a, b) => a - b);
   const at = (share) => times[Math.floor(share * times.length)];
-  rows.push({ name, updates: times.length, "median, ms": at(0.5), "95th percentile, ms": at(0.95), "share of a 60 Hz frame": at(0.95) / (1000 / 60) });
+  rows.push({
+    name,
+    updates: times.length,
+    "median, ms": at(0.5),
+    "95th percentile, ms": at(0.95),
+    "share of a 60 Hz frame": at(0.95) / (1000 / 60),
+  });
   await tab.close();
 }
 await site.close();

@@ -11,14 +11,18 @@ export async function race(contenders, rounds = 9) {
   return best;
 }
 
-export const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+export const geometricMean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
 export function report(title, rows) {
   const tidy = (value) => (typeof value === "number" ? Number(value.toPrecision(3)) : value);
   console.log(`\n${title}`);
   console.table(
     Object.fromEntries(
-      rows.map(({ name, ...row }) => [name, Object.fromEntries(Object.entries(row).map(([key, value]) => [key, tidy(value)]))]),
+      rows.map(({ name, ...row }) => [
+        name,
+        Object.fromEntries(Object.entries(row).map(([key, value]) => [key, tidy(value)])),
+      ]),
     ),
   );
 }

@@ -9,7 +9,13 @@ const bowl = await preset("bowl");
 
 test("a figure reads and replaces its scene, with every default written out", async () => {
   const tab = await site.visit("index.html");
-  await tab.setScene({ version: 1, problem: { kind: "quadratic", Q: [[2]] }, start: [3], steps: 5, runs: [{ method: "adam", lr: 0.1 }] });
+  await tab.setScene({
+    version: 1,
+    problem: { kind: "quadratic", Q: [[2]] },
+    start: [3],
+    steps: 5,
+    runs: [{ method: "adam", lr: 0.1 }],
+  });
   const { view, ...scene } = await tab.scene();
   assert.deepEqual(scene, {
     version: 1,
@@ -35,14 +41,21 @@ test("a figure with a bad scene says why, and leaves the others working", async 
           const figure = document.createElement("descent-lab");
           figure.setAttribute("scene", text);
           document.body.append(figure);
-          const isDrawn = await figure.ready.then(() => figure.shadowRoot.querySelector("canvas") !== null, () => false);
+          const isDrawn = await figure.ready.then(
+            () => figure.shadowRoot.querySelector("canvas") !== null,
+            () => false,
+          );
           await figure.updateComplete;
           return [isDrawn, figure.shadowRoot.querySelector(".fault")?.textContent.slice(0, 27)];
         }),
       ),
     ["{", JSON.stringify({ ...bowl, steps: -1 }), JSON.stringify(bowl)],
   );
-  assert.deepEqual(outcomes, [[false, "The scene is not valid JSON"], [false, "steps: Must be a whole numb"], [true, undefined]]);
+  assert.deepEqual(outcomes, [
+    [false, "The scene is not valid JSON"],
+    [false, "steps: Must be a whole numb"],
+    [true, undefined],
+  ]);
   await tab.close();
 });
 
@@ -63,10 +76,32 @@ test("every view copes with featureless, undefined and extreme functions", async
   const tab = await site.visit();
   const show = ["chart", "table", "scoreboard", "step", "direction", "line", "curvature", "memory", "arrows"];
   const runs = [{ method: "nag", lr: 0.1 }, { method: "newton" }, { method: "bfgs" }, { method: "adam", lr: 0.1 }];
-  for (const formula of ["7", "sqrt(-1 - x^2)", "1e300(x^2 + y^2)", "1e-300(x^2 + y^2)", "x + y", "|x| + |y|", "x^2", "e^(x^4 y)", "x y z"]) {
-    for (const [run, views] of [[0, show], [1, show], [2, ["surface", "step"]], [3, show]]) {
+  for (const formula of [
+    "7",
+    "sqrt(-1 - x^2)",
+    "1e300(x^2 + y^2)",
+    "1e-300(x^2 + y^2)",
+    "x + y",
+    "|x| + |y|",
+    "x^2",
+    "e^(x^4 y)",
+    "x y z",
+  ]) {
+    for (const [run, views] of [
+      [0, show],
+      [1, show],
+      [2, ["surface", "step"]],
+      [3, show],
+    ]) {
       const start = formula === "x^2" ? [0] : formula === "x y z" ? [1, 2, 3] : [1, 2];
-      await tab.setScene({ version: 1, problem: { kind: "formula", formula }, start, steps: 30, runs, view: { show: views, run, step: run, chart: "gap" } });
+      await tab.setScene({
+        version: 1,
+        problem: { kind: "formula", formula },
+        start,
+        steps: 30,
+        runs,
+        view: { show: views, run, step: run, chart: "gap" },
+      });
       assert.doesNotMatch(await tab.text(".bench"), /NaN|null/, formula);
     }
   }

@@ -10,11 +10,24 @@ after(() => site.close());
 
 const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 const line = await preset("line");
-const everyPanel = ["chart", "table", "scoreboard", "step", "line", "direction", "curvature", "memory", "data", "batch-contours", "arrows"];
+const everyPanel = [
+  "chart",
+  "table",
+  "scoreboard",
+  "step",
+  "line",
+  "direction",
+  "curvature",
+  "memory",
+  "data",
+  "batch-contours",
+  "arrows",
+];
 const busyRun = { method: "adam", lr: { kind: "cosine", initial: 0.1, min: 0.01, period: 90 }, batch: { size: 9 } };
 const busy = { ...line, runs: [busyRun, { method: "gd", lr: 3 }], view: { ...line.view, step: 3, show: everyPanel } };
 
-const openEverything = (tab) => tab.page.locator("details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
+const openEverything = (tab) =>
+  tab.page.locator("details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
 
 test("undo and redo take a whole drag as one change", async () => {
   const tab = await site.visit();
@@ -41,7 +54,13 @@ test("a change of step size from here on keeps the path so far", async () => {
   await tab.button("Go to step 5").click();
   await tab.field("step size").fill("0.05");
   const scene = await tab.scene();
-  assert.deepEqual(scene.runs[0].lr, { kind: "piecewise", at: [3, 5], values: [0.085, 0.02, 0.05], per: "step", warmup: 0 });
+  assert.deepEqual(scene.runs[0].lr, {
+    kind: "piecewise",
+    at: [3, 5],
+    values: [0.085, 0.02, 0.05],
+    per: "step",
+    warmup: 0,
+  });
   assert.deepEqual((await run(scene)).runs[0].theta.slice(0, 8), before.theta.slice(0, 8));
   await tab.close();
 });
@@ -51,7 +70,10 @@ test("trouble is explained in the case's numbers, and one click mends it", async
   const [bowl, saddle, neuron] = await Promise.all(["bowl", "saddle", "neuron"].map(preset));
   const cases = [
     [{ ...bowl, runs: [{ method: "gd", lr: 0.5 }] }, /Diverged.*curvature is 20\.06.*under 0\.0997/],
-    [{ ...bowl, runs: [{ method: "gd", lr: { kind: "exponential", initial: 0.085, k: 0.1 } }] }, /Stalled.*decayed to .*slope is still/],
+    [
+      { ...bowl, runs: [{ method: "gd", lr: { kind: "exponential", initial: 0.085, k: 0.1 } }] },
+      /Stalled.*decayed to .*slope is still/,
+    ],
     [{ ...saddle, start: [-2, 0], runs: [{ method: "gd", lr: 0.1 }] }, /saddle.*curves down \(−1\) along \(0, 1\)/],
     [{ ...saddle, start: [-2, 0.1], runs: [{ method: "newton", hessian: "raw" }] }, /saddle/],
     [{ ...neuron, start: [-40, -40], runs: [{ method: "gd", lr: 1 }] }, /flat ground.*slope is only/],
@@ -61,7 +83,10 @@ test("trouble is explained in the case's numbers, and one click mends it", async
     assert.match(await tab.text(".outcome"), explanation);
     await tab.page.locator(".remedy").click();
     const [[old], [mended]] = [(await run(scene)).runs, (await run(await tab.scene())).runs];
-    assert.ok(mended.loss.at(-1) < Math.min(...old.loss) && (await tab.page.locator(".troubled").count()) === 0, String(explanation));
+    assert.ok(
+      mended.loss.at(-1) < Math.min(...old.loss) && (await tab.page.locator(".troubled").count()) === 0,
+      String(explanation),
+    );
   }
   await tab.close();
 });
@@ -79,7 +104,13 @@ test("the keyboard alone steps, plays, selects, moves the start and works slider
   const tabTo = async (label) => {
     for (let presses = 0; presses < 80; presses++) {
       await keyboard.press("Tab");
-      if (await tab.figure.evaluate((figure, wanted) => figure.shadowRoot.activeElement?.ariaLabel?.startsWith(wanted), label)) return;
+      if (
+        await tab.figure.evaluate(
+          (figure, wanted) => figure.shadowRoot.activeElement?.ariaLabel?.startsWith(wanted),
+          label,
+        )
+      )
+        return;
     }
     assert.fail(`Tab never reaches ${label}`);
   };
@@ -96,8 +127,13 @@ test("the keyboard alone steps, plays, selects, moves the start and works slider
 
 test("projector mode enlarges lines and type, and dragging still lands where it should", async () => {
   const tab = await site.visit();
-  const scale = () => tab.page.locator(".map canvas").first().evaluate((canvas) => canvas.getContext("2d").getTransform().a);
-  const type = () => tab.page.locator(".position").evaluate((element) => parseFloat(getComputedStyle(element).fontSize));
+  const scale = () =>
+    tab.page
+      .locator(".map canvas")
+      .first()
+      .evaluate((canvas) => canvas.getContext("2d").getTransform().a);
+  const type = () =>
+    tab.page.locator(".position").evaluate((element) => parseFloat(getComputedStyle(element).fontSize));
   const small = await type();
   await tab.button("Projector mode").click();
   await tab.page.waitForTimeout(100);
@@ -118,7 +154,9 @@ test("playback follows the speed, and with reduced motion it does not glide", as
       const frames = [];
       while (frames.length < 25) {
         await new Promise(requestAnimationFrame);
-        const head = figure.shadowRoot.querySelector(".map descent-lab-plot").layers[1][0].shapes.findLast((shape) => shape.radius === 4.5);
+        const head = figure.shadowRoot
+          .querySelector(".map descent-lab-plot")
+          .layers[1][0].shapes.findLast((shape) => shape.radius === 4.5);
         frames.push([figure.scene.view.step ?? Infinity, String(head.points)]);
       }
       return [0, 1].map((part) => new Set(frames.map((frame) => frame[part])).size);
@@ -136,16 +174,32 @@ test("a phone can pinch, tap, drag and change a sign, and never scrolls sideways
   const session = await tab.page.context().newCDPSession(tab.page);
   const swipe = async (...frames) => {
     for (const [index, points] of frames.entries()) {
-      await session.send("Input.dispatchTouchEvent", { type: index ? "touchMove" : "touchStart", touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+      await session.send("Input.dispatchTouchEvent", {
+        type: index ? "touchMove" : "touchStart",
+        touchPoints: points.map(([x, y], id) => ({ x, y, id })),
+      });
     }
     await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   };
-  const width = async () => ((await tab.scene()).view.window[1] - (await tab.scene()).view.window[0]);
+  const width = async () => (await tab.scene()).view.window[1] - (await tab.scene()).view.window[0];
   const before = await width();
   const { x, y, width: side } = await tab.page.getByRole("button", { name: /^Start, at/ }).boundingBox();
   await swipe(...[0, 20, 40].map((dx) => [[x + side / 2 + dx, y + side / 2]]));
   assert.ok((await tab.scene()).start[0] > -1);
-  await swipe([[170, 90], [230, 90]], [[150, 90], [250, 90]], [[140, 90], [260, 90]]);
+  await swipe(
+    [
+      [170, 90],
+      [230, 90],
+    ],
+    [
+      [150, 90],
+      [250, 90],
+    ],
+    [
+      [140, 90],
+      [260, 90],
+    ],
+  );
   assert.ok(Math.abs((await width()) / before - 0.5) < 0.01);
   await tab.page.touchscreen.tap(250, 100);
   assert.match(await tab.text(".readout"), /∇J/);
@@ -160,12 +214,19 @@ test("a phone can pinch, tap, drag and change a sign, and never scrolls sideways
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the ${colorScheme} theme`, async () => {
-    for (const [path, options] of [["playground.html", {}], ["playground.html", phone], ["index.html", {}]]) {
+    for (const [path, options] of [
+      ["playground.html", {}],
+      ["playground.html", phone],
+      ["index.html", {}],
+    ]) {
       const tab = await site.visit(path, { ...options, colorScheme });
       await tab.page.evaluate(axe.source);
       const audit = async () => {
         const { violations } = await tab.page.evaluate(() => window.axe.run({ preload: false }));
-        assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 150)).join("\n")}`), []);
+        assert.deepEqual(
+          violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 150)).join("\n")}`),
+          [],
+        );
       };
       await audit();
       await tab.setScene(busy);

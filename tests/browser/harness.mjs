@@ -2,7 +2,13 @@ import assert from "node:assert/strict";
 import { chromium } from "playwright-core";
 import { serve } from "../../scripts/serve.ts";
 
-const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run", "--disable-quic"];
+const quiet = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--no-first-run",
+  "--disable-quic",
+];
 
 /** The built site under its strict Content-Security-Policy, and a browser to visit it with. */
 export async function openSite(args = []) {
@@ -29,7 +35,10 @@ async function visit(browser, address, options) {
     const isAboutSoftwareGl = /GL Driver Message|software WebGL/.test(message.text());
     if (["error", "warning"].includes(message.type()) && !isAboutSoftwareGl) complaints.push(message.text());
   });
-  page.on("request", (request) => new URL(request.url()).host === new URL(address).host || complaints.push(request.url()));
+  page.on(
+    "request",
+    (request) => new URL(request.url()).host === new URL(address).host || complaints.push(request.url()),
+  );
   await page.goto(address);
   const figure = page.locator("descent-lab").first();
   await figure.evaluate((element) => element.ready);
@@ -54,7 +63,9 @@ async function visit(browser, address, options) {
         .first()
         .evaluate((plot) => {
           const flatten = (shape) =>
-            shape.kind === "clip" ? shape.shapes.flatMap(flatten) : { ...shape, source: undefined, points: Array.from(shape.points ?? []) };
+            shape.kind === "clip"
+              ? shape.shapes.flatMap(flatten)
+              : { ...shape, source: undefined, points: Array.from(shape.points ?? []) };
           return plot.layers.flat().flatMap(flatten);
         }),
     async drag(locator, dx, dy) {

@@ -11,7 +11,10 @@ after(() => site.close());
 
 const rosenbrock = "(1-x)^2 + 100(y-x^2)^2";
 
-for (const [where, path] of [["over http", "playground.html"], ["from a file", pathToFileURL(resolve("dist/site/playground.html")).href]]) {
+for (const [where, path] of [
+  ["over http", "playground.html"],
+  ["from a file", pathToFileURL(resolve("dist/site/playground.html")).href],
+]) {
   test(`${where}: the textbook bowl step by step, then a typed Rosenbrock race`, async () => {
     const tab = await site.visit(path);
     await tab.choose("Preset", { label: "Textbook bowl" });
@@ -31,7 +34,11 @@ for (const [where, path] of [["over http", "playground.html"], ["from a file", p
     await tab.page.waitForFunction(() => document.querySelector("descent-lab").scene.view.step > 4);
     await tab.button("Pause").click();
     const { step } = (await tab.scene()).view;
-    assertClose(numbersIn(await tab.text(".position .swatch >> xpath=..")), pointAt((await run(scene)).runs[0], step), 1e-5);
+    assertClose(
+      numbersIn(await tab.text(".position .swatch >> xpath=..")),
+      pointAt((await run(scene)).runs[0], step),
+      1e-5,
+    );
     await tab.close();
   });
 }
@@ -49,7 +56,12 @@ test("typing a formula and dragging the start show the library's numbers", async
 
   const [result] = (await run(scene)).runs;
   await tab.page.getByRole("checkbox", { name: "all digits" }).check();
-  assert.deepEqual(numbersIn(await tab.text(".iterates tbody tr:nth-child(4)")), [3, ...pointAt(result, 3), result.loss[3], 0.05]);
+  assert.deepEqual(numbersIn(await tab.text(".iterates tbody tr:nth-child(4)")), [
+    3,
+    ...pointAt(result, 3),
+    result.loss[3],
+    0.05,
+  ]);
   assert.match(await tab.text(".run"), new RegExp(`Reached a minimum in ${result.lr.length} steps`));
   await tab.close();
 });
@@ -81,7 +93,11 @@ test("settings that the user chose are never changed for them, and others can be
 test("a field refuses what is out of range or ambiguous, and keeps the value in force", async () => {
   const tab = await site.visit();
   const { lr } = (await tab.scene()).runs[0];
-  for (const [typed, says] of [["−3", /above 0/], ["1,000", /1\.000 or 1000/], ["fast", /Type a number/]]) {
+  for (const [typed, says] of [
+    ["−3", /above 0/],
+    ["1,000", /1\.000 or 1000/],
+    ["fast", /Type a number/],
+  ]) {
     await tab.field("step size").fill(typed);
     assert.match(await tab.text(".fault"), says);
     assert.equal((await tab.scene()).runs[0].lr, lr);
@@ -103,7 +119,11 @@ test("one variable is a curve with its tangent", async () => {
 test("every method, schedule, search and batch can be chosen, and nothing meaningless is offered", async () => {
   const { methods, schedules, searches } = await catalogue();
   const tab = await site.visit();
-  const offered = (name) => tab.page.getByRole("combobox", { name }).locator("option").evaluateAll((all) => all.map((option) => option.value));
+  const offered = (name) =>
+    tab.page
+      .getByRole("combobox", { name })
+      .locator("option")
+      .evaluateAll((all) => all.map((option) => option.value));
   assert.ok(!(await offered(/^Method of/)).includes("lm"));
   assert.equal(await tab.page.getByRole("checkbox", { name: "in batches" }).count(), 0);
 
@@ -113,10 +133,16 @@ test("every method, schedule, search and batch can be chosen, and nothing meanin
     await tab.choose(/^Method of/, key);
     const [first] = (await tab.scene()).runs;
     assert.deepEqual([first.method, "batch" in first], [key, stepSize !== "own"]);
-    const kinds = stepSize === "own" ? [] : ["constant", ...[...schedules, ...(takesSearch ? searches : [])].map((rule) => rule.key)];
+    const kinds =
+      stepSize === "own"
+        ? []
+        : ["constant", ...[...schedules, ...(takesSearch ? searches : [])].map((rule) => rule.key)];
     assert.deepEqual(await offered("How the step size is set"), kinds);
   }
-  for (const [method, name, key, rules] of [["gd", "step size", "lr", [...schedules, ...searches]], ["nag", "momentum", "beta", schedules]]) {
+  for (const [method, name, key, rules] of [
+    ["gd", "step size", "lr", [...schedules, ...searches]],
+    ["nag", "momentum", "beta", schedules],
+  ]) {
     await tab.choose(/^Method of/, method);
     for (const rule of [...rules, { key: "constant" }]) {
       await tab.choose(`How the ${name} is set`, rule.key);
@@ -132,7 +158,10 @@ test("runs can be added and removed, and a label stays text", async () => {
   await tab.choose(/^Method of/, "gd");
   await tab.field("step size").fill("0.0007");
   await tab.button("Remove Momentum").click();
-  assert.deepEqual((await tab.scene()).runs.map(({ method }) => method), ["gd", "nag", "gd"]);
+  assert.deepEqual(
+    (await tab.scene()).runs.map(({ method }) => method),
+    ["gd", "nag", "gd"],
+  );
   assert.ok((await tab.shapes()).some((shape) => shape.text === "Gradient descent, η = 0.0007"));
   await tab.page.getByText("More settings").click();
   await tab.field("label").fill("</script><b>x");
@@ -164,14 +193,22 @@ test("contours stay within half a pixel of their level through pans and zooms", 
     assert.equal(await plot.evaluate((element) => element.firstChild.width / element.clientWidth), 2);
     const unit = Math.max((window[1] - window[0]) / box.width, (window[3] - window[2]) / box.height);
     const valueAt = (px, py) =>
-      f((window[0] + window[1]) / 2 + (px - box.left - box.width / 2) * unit, (window[2] + window[3]) / 2 - (py - box.top - box.height / 2) * unit);
+      f(
+        (window[0] + window[1]) / 2 + (px - box.left - box.width / 2) * unit,
+        (window[2] + window[3]) / 2 - (py - box.top - box.height / 2) * unit,
+      );
     // A line is within half a pixel of a level if that level is met within half a pixel of each of its points.
     let [low, high, lines] = [-Infinity, Infinity, 0];
     for (let at = 0; at < points.length; at += 2) {
       const [x, y, nextX = NaN, nextY] = points.slice(at, at + 4);
       if (Number.isNaN(x)) [low, high, lines] = [-Infinity, Infinity, lines + 1];
-      for (const [px, py] of [[x, y], [(x + nextX) / 2, (y + nextY) / 2]].filter(([value]) => !Number.isNaN(value))) {
-        const round = Array.from({ length: 33 }, (_, k) => valueAt(px + (k && 0.5 * Math.cos(k / 5)), py + (k && 0.5 * Math.sin(k / 5))));
+      for (const [px, py] of [
+        [x, y],
+        [(x + nextX) / 2, (y + nextY) / 2],
+      ].filter(([value]) => !Number.isNaN(value))) {
+        const round = Array.from({ length: 33 }, (_, k) =>
+          valueAt(px + (k && 0.5 * Math.cos(k / 5)), py + (k && 0.5 * Math.sin(k / 5))),
+        );
         [low, high] = [Math.max(low, Math.min(...round)), Math.min(high, Math.max(...round))];
         assert.ok(low <= high, `${text} strays at ${px}, ${py}`);
       }
@@ -204,8 +241,19 @@ test("a diverging run is clipped with an arrow, and the view stays", async () =>
 test("a very long run is worked in slices, and its full loss is thinned when the data is large", async () => {
   const tab = await site.visit();
   const x = Array.from({ length: 20_000 }, (_, row) => Math.sin(row));
-  const problem = { kind: "fit", model: "w x + b", parameters: ["w", "b"], data: { x, y: x.map((value, row) => 2 * value + Math.cos(3 * row)) } };
-  await tab.setScene({ version: 1, problem, start: [0, 1], steps: 400_000, runs: [{ method: "gd", lr: 0.01, batch: { size: 8 } }] });
+  const problem = {
+    kind: "fit",
+    model: "w x + b",
+    parameters: ["w", "b"],
+    data: { x, y: x.map((value, row) => 2 * value + Math.cos(3 * row)) },
+  };
+  await tab.setScene({
+    version: 1,
+    problem,
+    start: [0, 1],
+    steps: 400_000,
+    runs: [{ method: "gd", lr: 0.01, batch: { size: 8 } }],
+  });
   await tab.page.getByText("Not settled after 400").first().waitFor();
   assert.match(await tab.text('[data-view="chart"] .note'), /once in 4,000 steps/);
   await tab.close();

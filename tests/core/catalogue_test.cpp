@@ -58,7 +58,8 @@ void checkByHand(const Json& line) {
     for (const auto& [name, input] : line["inputs"].items()) {
       problem["constants"][name] = input[std::min(i, input.size() - 1)];
     }
-    CHECK_THAT(evaluate(*stated(problem, 1).problem, Vector{0}).value, WithinRel(values[i], 1e-9) || WithinAbs(values[i], 1e-15));
+    CHECK_THAT(evaluate(*stated(problem, 1).problem, Vector{0}).value,
+               WithinRel(values[i], 1e-9) || WithinAbs(values[i], 1e-15));
   }
 }
 

@@ -19,11 +19,33 @@ std::string randomFormula(Random& random, int depth) {
   if (depth == 0) {
     return std::array{"x", "y", "z", "1.3", "0.4"}.at(random.below(5));
   }
-  constexpr std::array forms{"(#+#)", "(#-#)", "(#*#)", "(#/(2+#^2))", "sin(#)", "cos(#)", "tanh(#)", "atan(#)", "exp(-#^2)",
-                             "log(1+#^2)", "sqrt(1+#^2)", "sigmoid(#)", "softplus(#)", "(1/(1+exp(#)))", "log(exp(#)+exp(#))",
-                             "((2+sin(#))^cos(#))", "sinh(sin(#))", "cosh(cos(#))", "asin(sin(#)/2)", "acos(cos(#)/2)",
-                             "tan(sin(#))", "cbrt(2+sin(#))", "((sin(#)-2)^(2/3))", "((sin(#)-2)^(-1/5))", "log2(2+sin(#))",
-                             "log10(2+sin(#))", "(exp(#)/(2+exp(#))^2)"};
+  constexpr std::array forms{"(#+#)",
+                             "(#-#)",
+                             "(#*#)",
+                             "(#/(2+#^2))",
+                             "sin(#)",
+                             "cos(#)",
+                             "tanh(#)",
+                             "atan(#)",
+                             "exp(-#^2)",
+                             "log(1+#^2)",
+                             "sqrt(1+#^2)",
+                             "sigmoid(#)",
+                             "softplus(#)",
+                             "(1/(1+exp(#)))",
+                             "log(exp(#)+exp(#))",
+                             "((2+sin(#))^cos(#))",
+                             "sinh(sin(#))",
+                             "cosh(cos(#))",
+                             "asin(sin(#)/2)",
+                             "acos(cos(#)/2)",
+                             "tan(sin(#))",
+                             "cbrt(2+sin(#))",
+                             "((sin(#)-2)^(2/3))",
+                             "((sin(#)-2)^(-1/5))",
+                             "log2(2+sin(#))",
+                             "log10(2+sin(#))",
+                             "(exp(#)/(2+exp(#))^2)"};
   std::string text;
   for (const char character : std::string_view(forms.at(random.below(forms.size())))) {
     text += character == '#' ? "(" + randomFormula(random, depth - 1) + ")" : std::string(1, character);
@@ -35,16 +57,36 @@ std::string randomFormula(Random& random, int depth) {
 
 TEST_CASE("a formula means the same however it is typed or pasted") {
   const auto spellings = std::to_array<std::array<const char*, 2>>({
-      {"-x^2", "0-(x^2)"}, {"2^x^y", "2^(x^y)"}, {"2**-x*y", "(2^(0-x))*y"}, {"1/2x^2", "0.5*x*x"}, {"2pixy", "2*pi*x*y"},
-      {"x y/2 x", "((x*y)/2)*x"}, {"2e-x", "2*e-x"}, {"2e-1x", "0.2*x"}, {"sinx cosy", "sin(x)*cos(y)"},
-      {"SIN(x)+ArcTan(y)", "sin(x)+atan(y)"}, {"sin x^2", "sin(x^2)"}, {"sin(x)^2", "sin(x)*sin(x)"}, {"cos²(x)", "cos(x)^2"},
-      {"√2x", "sqrt(2)*x"}, {"√x^4", "x^2"}, {"√(x+3)", "sqrt(x+3)"}, {"x⁻¹·y³ ÷ 2 − π", "y^3/x/2-pi"},
-      {"||x|-3|+|y||x|", "abs(abs(x)-3)+abs(y)*abs(x)"}, {"[x+1]*{y}", "(x+1)*y"}, {"z = x\u00A0+\u00A0y", "x+y"},
-      {"f(x, y) := x y", "x*y"}, {"np.power(x,2)+Math.PI*torch.exp(y)+math.e", "x^2+pi*exp(y)+e"},
+      {"-x^2", "0-(x^2)"},
+      {"2^x^y", "2^(x^y)"},
+      {"2**-x*y", "(2^(0-x))*y"},
+      {"1/2x^2", "0.5*x*x"},
+      {"2pixy", "2*pi*x*y"},
+      {"x y/2 x", "((x*y)/2)*x"},
+      {"2e-x", "2*e-x"},
+      {"2e-1x", "0.2*x"},
+      {"sinx cosy", "sin(x)*cos(y)"},
+      {"SIN(x)+ArcTan(y)", "sin(x)+atan(y)"},
+      {"sin x^2", "sin(x^2)"},
+      {"sin(x)^2", "sin(x)*sin(x)"},
+      {"cos²(x)", "cos(x)^2"},
+      {"√2x", "sqrt(2)*x"},
+      {"√x^4", "x^2"},
+      {"√(x+3)", "sqrt(x+3)"},
+      {"x⁻¹·y³ ÷ 2 − π", "y^3/x/2-pi"},
+      {"||x|-3|+|y||x|", "abs(abs(x)-3)+abs(y)*abs(x)"},
+      {"[x+1]*{y}", "(x+1)*y"},
+      {"z = x\u00A0+\u00A0y", "x+y"},
+      {"f(x, y) := x y", "x*y"},
+      {"np.power(x,2)+Math.PI*torch.exp(y)+math.e", "x^2+pi*exp(y)+e"},
       {R"($\frac12 x^{2} \cdot \sqrt{y^2} + \sin x + \sqrt[3]{y}$)", "x^2/2*abs(y)+sin(x)+cbrt(y)"},
       {R"(J(\theta_1,\theta_2) = \left(\theta_{1}-1\right)^2 + \theta_2)", "(x-1)^2+y"},
       {R"(\left|x\right| + \mathrm{e}^{y} + \log_{2} x)", "abs(x)+exp(y)+log2(x)"},
-      {"x_1x₂ + x_{2}", "x*y+y"}, {"θ1 θ₂", "x*y"}, {"w1+2w2", "x+2*y"}, {"σ(w+b)", "sigmoid(x+y)"}, {"max(0,5)x", "5*x"},
+      {"x_1x₂ + x_{2}", "x*y+y"},
+      {"θ1 θ₂", "x*y"},
+      {"w1+2w2", "x+2*y"},
+      {"σ(w+b)", "sigmoid(x+y)"},
+      {"max(0,5)x", "5*x"},
   });
   for (const auto& [typed, plain] : spellings) {
     CAPTURE(typed);
@@ -64,14 +106,31 @@ TEST_CASE("a refusal names the cause and points at its characters") {
     std::size_t to;
   };
   for (const auto& [text, says, from, to] : std::to_array<Case>({
-           {"x + (y", "never closed", 4, 5}, {"(x + y]", "never closed", 0, 1}, {"x + y)", "closes no bracket", 5, 6},
-           {"x +", "missing after", 2, 3}, {"x * / y", "missing before", 4, 5}, {"θ₁² + foo(x)", "\"foo\"", 6, 9},
-           {"sec(x)", "not a known function", 0, 3}, {"log1p(x)", "not a known function", 0, 5}, {"x + 0,5y", "decimal", 4, 7},
-           {"sin(0,5)", "decimal", 4, 7}, {"0{,}5x", "decimal", 0, 4}, {"sin 2x", "sin(2x)", 0, 6}, {"sin2x", "sin(2x)", 0, 5},
-           {"sin^-1(x)", "asin(x)", 0, 6}, {"sin^{-1} x", "asin(x)", 0, 8}, {"x + q", "\"q\" is unknown", 4, 5},
-           {"kx", "\"k\" is unknown", 0, 1}, {"x[0]^2", "x1", 0, 4}, {"x 2", "operator is missing", 0, 3},
-           {"max(x)", "two or more", 0, 6}, {"x^2 + y^2 = 1", "not an equation", 10, 11}, {"😀+x", "no meaning", 0, 2},
-           {"\\int x", "\\int", 0, 4}, {"1e999x", "too large", 0, 5}, {"x + sin", "needs an argument", 4, 7},
+           {"x + (y", "never closed", 4, 5},
+           {"(x + y]", "never closed", 0, 1},
+           {"x + y)", "closes no bracket", 5, 6},
+           {"x +", "missing after", 2, 3},
+           {"x * / y", "missing before", 4, 5},
+           {"θ₁² + foo(x)", "\"foo\"", 6, 9},
+           {"sec(x)", "not a known function", 0, 3},
+           {"log1p(x)", "not a known function", 0, 5},
+           {"x + 0,5y", "decimal", 4, 7},
+           {"sin(0,5)", "decimal", 4, 7},
+           {"0{,}5x", "decimal", 0, 4},
+           {"sin 2x", "sin(2x)", 0, 6},
+           {"sin2x", "sin(2x)", 0, 5},
+           {"sin^-1(x)", "asin(x)", 0, 6},
+           {"sin^{-1} x", "asin(x)", 0, 8},
+           {"x + q", "\"q\" is unknown", 4, 5},
+           {"kx", "\"k\" is unknown", 0, 1},
+           {"x[0]^2", "x1", 0, 4},
+           {"x 2", "operator is missing", 0, 3},
+           {"max(x)", "two or more", 0, 6},
+           {"x^2 + y^2 = 1", "not an equation", 10, 11},
+           {"😀+x", "no meaning", 0, 2},
+           {"\\int x", "\\int", 0, 4},
+           {"1e999x", "too large", 0, 5},
+           {"x + sin", "needs an argument", 4, 7},
        })) {
     CAPTURE(text);
     const InputError error = refusalOf(text);
@@ -136,9 +195,10 @@ TEST_CASE("kinks and odd roots follow the conventions") {
 }
 
 TEST_CASE("the logistic function and its kin stay finite however they are written") {
-  for (const char* text : {"1/(1+e^-x)", "exp(x)/(1+exp(x))", "3/(2+5exp(-2x))", "(1+exp(-x))^-1", "exp(-x)/(1+exp(-x))^2", "ln(e^x+1)",
-                           "log(exp(x)+2exp(y)+exp(-x))", "log2(1+exp(x))", "-log(1/(1+exp(-x)))", "log(1-1/(1+exp(-x)))",
-                           "x exp(x)/(exp(x)+exp(y))", "(e^x-e^-x)/(e^x+e^-x)", "log(sigmoid(x))", "tanh(x)"}) {
+  for (const char* text :
+       {"1/(1+e^-x)", "exp(x)/(1+exp(x))", "3/(2+5exp(-2x))", "(1+exp(-x))^-1", "exp(-x)/(1+exp(-x))^2", "ln(e^x+1)",
+        "log(exp(x)+2exp(y)+exp(-x))", "log2(1+exp(x))", "-log(1/(1+exp(-x)))", "log(1-1/(1+exp(-x)))",
+        "x exp(x)/(exp(x)+exp(y))", "(e^x-e^-x)/(e^x+e^-x)", "log(sigmoid(x))", "tanh(x)"}) {
     for (const double x : {-800.0, 800.0}) {
       CAPTURE(text, x);
       const Evaluation far = at(text, {x, 790});

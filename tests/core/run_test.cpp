@@ -41,9 +41,12 @@ TEST_CASE("each way of ending has its status") {
            {"x", 1, R"({"method": "newton", "hessian": "raw"})", Status::Stalled},
            {"x^4", 0, R"({"method": "newton", "hessian": "raw"})", Status::Converged},
            {"1e12 + 1e9(x - 0.3)^2 + x^4", 1, R"({"method": "bfgs"})", Status::Converged},
-           {"x^2", 1, R"({"method": "gd", "lr": {"kind": "piecewise", "at": [2], "values": [0.1, 0]}})", Status::Stalled},
-           {"x^2", 1, R"({"method": "gd", "lr": {"kind": "piecewise", "at": [2, 5], "values": [0.1, 0, 0.5]}})", Status::Converged},
-           {"x^2", 1, R"({"method": "gd", "lr": {"kind": "triangular", "min": 0, "max": 0.5, "halfPeriod": 3}})", Status::Converged},
+           {"x^2", 1, R"({"method": "gd", "lr": {"kind": "piecewise", "at": [2], "values": [0.1, 0]}})",
+            Status::Stalled},
+           {"x^2", 1, R"({"method": "gd", "lr": {"kind": "piecewise", "at": [2, 5], "values": [0.1, 0, 0.5]}})",
+            Status::Converged},
+           {"x^2", 1, R"({"method": "gd", "lr": {"kind": "triangular", "min": 0, "max": 0.5, "halfPeriod": 3}})",
+            Status::Converged},
        })) {
     CAPTURE(text, run);
     CHECK(Finished(sceneOf(formula(text), {start}, parseJson(run), 30)).run.status() == status);
@@ -56,7 +59,9 @@ TEST_CASE("convergence is tested after the last step, and never with no toleranc
 }
 
 TEST_CASE("an ending is classified whatever the scale of the variables") {
-  const auto endingOf = [](const char* text) { return Finished(sceneOf(formula(text), {0, 0}, gd(1e-9), 1)).run.ending(); };
+  const auto endingOf = [](const char* text) {
+    return Finished(sceneOf(formula(text), {0, 0}, gd(1e-9), 1)).run.ending();
+  };
   CHECK(endingOf("1e9x^2 + 1e-9y^2") == Ending::Minimum);
   CHECK(endingOf("-x^2 - y^2") == Ending::Maximum);
   CHECK(endingOf("x y") == Ending::Saddle);
@@ -70,8 +75,13 @@ TEST_CASE("momentum with β = 0 is plain descent") {
     const double lr = uniform(random, 0.001, 0.2);
     const Json problem = formula("x^2 + sin(x y) + 2y^2");
     const Finished plain(sceneOf(problem, start, gd(lr), 20));
-    for (const auto& [method, form] : {std::pair{"momentum", "outside"}, {"momentum", "inside"}, {"nag", "outside"}, {"nag", "inside"}, {"nag", "unscaled"}}) {
-      CHECK(Finished(sceneOf(problem, start, {{"method", method}, {"form", form}, {"lr", lr}, {"beta", 0}}, 20)).history.theta == plain.history.theta);
+    for (const auto& [method, form] : {std::pair{"momentum", "outside"},
+                                       {"momentum", "inside"},
+                                       {"nag", "outside"},
+                                       {"nag", "inside"},
+                                       {"nag", "unscaled"}}) {
+      CHECK(Finished(sceneOf(problem, start, {{"method", method}, {"form", form}, {"lr", lr}, {"beta", 0}}, 20))
+                .history.theta == plain.history.theta);
     }
   }
 }
@@ -129,9 +139,11 @@ TEST_CASE("a step costs its own rows, and what is only recorded costs nothing") 
   CHECK(batched.history.gradientEvaluations == Vector{0, 1, 2, 3, 4});
   CHECK(batched.history.lossEvaluations == Vector(5));
   CHECK(batched.history.epoch[3] == 1);
-  CHECK(Finished(sceneOf(line, {0, 0}, inBatches(R"({"size": 10, "remainder": "drop"})"), 4)).history.epoch.back() == 2);
+  CHECK(Finished(sceneOf(line, {0, 0}, inBatches(R"({"size": 10, "remainder": "drop"})"), 4)).history.epoch.back() ==
+        2);
   CHECK(Finished(sceneOf(line, {0, 0}, {{"method", "nag"}, {"lr", 0.1}}, 2)).history.rowsTouched == Vector{0, 23, 46});
-  CHECK(Finished(sceneOf(line, {0, 0}, {{"method", "newton"}, {"lr", 0.5}}, 2)).history.hessianEvaluations == Vector{0, 1, 2});
+  CHECK(Finished(sceneOf(line, {0, 0}, {{"method", "newton"}, {"lr", 0.5}}, 2)).history.hessianEvaluations ==
+        Vector{0, 1, 2});
 
   // φ(0) is paid for once; after that, the last search has found it.
   const Finished listed(sceneOf(line, {0, 0}, gd({{"kind", "candidates"}, {"values", {0.01, 0.1, 0.2}}}), 2));
@@ -146,12 +158,15 @@ TEST_CASE("thinning the recorded loss changes neither the path nor the status") 
   const Finished thinned(scene, 100, {{"lossEvery", 7}});
   CHECK(thinned.history.theta == full.history.theta);
   CHECK(thinned.run.status() == full.run.status());
-  CHECK(thinned.history.loss == Vector{full.history.loss[0], full.history.loss[7], full.history.loss[14], full.history.loss[21], full.history.loss[28]});
+  CHECK(thinned.history.loss == Vector{full.history.loss[0], full.history.loss[7], full.history.loss[14],
+                                       full.history.loss[21], full.history.loss[28]});
 }
 
 TEST_CASE("one batch with nothing to offer does not stall a run") {
-  const Json problem = parseJson(R"({"kind": "fit", "model": "w x", "parameters": ["w"], "data": {"x": [0, 1, 2], "y": [0, 1, 2]}})");
-  CHECK(Finished(sceneOf(problem, {5}, inBatches(R"({"size": 1, "order": "sequential"})", {{"kind", "armijo"}}), 30)).run.status() == Status::Converged);
+  const Json problem =
+      parseJson(R"({"kind": "fit", "model": "w x", "parameters": ["w"], "data": {"x": [0, 1, 2], "y": [0, 1, 2]}})");
+  CHECK(Finished(sceneOf(problem, {5}, inBatches(R"({"size": 1, "order": "sequential"})", {{"kind", "armijo"}}), 30))
+            .run.status() == Status::Converged);
 }
 
 TEST_CASE("a long run replays from its checkpoints") {
@@ -162,8 +177,11 @@ TEST_CASE("a long run replays from its checkpoints") {
 }
 
 TEST_CASE("every kind of ending can be explained, and trouble gets a remedy that works") {
-  for (const auto& [text, lr, headline] : {std::tuple{"x^2 + 10y^2", 0.2, "Diverged"}, {"(x - 1)^2 + y^4 - (y - 1)^2 - 4y", 0.01, "Not settled"},
-                                          {"x^2 + (y - 1)^4 - (y - 1)^2", 0.2, "saddle"}, {"-e^(-9x^2 - 9y^2)", 0.02, "flat"}, {"x - log(x - 0.5) + y^2 + 9x^2", 0.3, "domain"}}) {
+  for (const auto& [text, lr, headline] : {std::tuple{"x^2 + 10y^2", 0.2, "Diverged"},
+                                           {"(x - 1)^2 + y^4 - (y - 1)^2 - 4y", 0.01, "Not settled"},
+                                           {"x^2 + (y - 1)^4 - (y - 1)^2", 0.2, "saddle"},
+                                           {"-e^(-9x^2 - 9y^2)", 0.02, "flat"},
+                                           {"x - log(x - 0.5) + 9y^2 + 9x^2", 0.3, "domain"}}) {
     CAPTURE(text);
     Json scene = sceneOf(formula(text), {1.5, 1}, gd(lr), 250);
     Finished done(scene);

@@ -5,8 +5,9 @@ namespace descent::test {
 namespace {
 
 constexpr std::array searchingMethods{"gd", "newton", "bfgs", "lbfgs", "cg"};
-constexpr std::array landscapes{"(1-x)^2 + 100(y-x^2)^2", "(x^2+y-11)^2 + (x+y^2-7)^2", "x^2 + y^2 - 3cos(3x) - 2cos(4y)",
-                                "e^(x+3y) + e^(x-3y) + e^(-x)", "x^2 + y^2 - log(9 - x^2 - y^2)"};
+constexpr std::array landscapes{"(1-x)^2 + 100(y-x^2)^2", "(x^2+y-11)^2 + (x+y^2-7)^2",
+                                "x^2 + y^2 - 3cos(3x) - 2cos(4y)", "e^(x+3y) + e^(x-3y) + e^(-x)",
+                                "x^2 + y^2 - log(9 - x^2 - y^2)"};
 
 /// Calls `check(φ(0), φ′(0), α, φ)` for each step of each searching method from random starts.
 template <class Check> void forEachSearchedStep(const Json& search, int steps, Check check) {
@@ -34,11 +35,12 @@ Json withSearch(const char* kind) { return {{"method", "gd"}, {"lr", {{"kind", k
 } // namespace
 
 TEST_CASE("backtracking takes the first trial that meets the Armijo condition") {
-  forEachSearchedStep({{"kind", "armijo"}, {"initial", 2}, {"c", 0.2}, {"shrink", 0.6}}, 8, [](Trial origin, double alpha, auto phi) {
-    const auto passes = [&](double trial) { return phi(trial).value <= origin.value + 0.2 * trial * origin.slope; };
-    CHECK(passes(alpha));
-    CHECK((alpha == 2 || !passes(alpha / 0.6)));
-  });
+  forEachSearchedStep(
+      {{"kind", "armijo"}, {"initial", 2}, {"c", 0.2}, {"shrink", 0.6}}, 8, [](Trial origin, double alpha, auto phi) {
+        const auto passes = [&](double trial) { return phi(trial).value <= origin.value + 0.2 * trial * origin.slope; };
+        CHECK(passes(alpha));
+        CHECK((alpha == 2 || !passes(alpha / 0.6)));
+      });
 }
 
 TEST_CASE("accepted steps meet the strong Wolfe conditions") {
@@ -67,8 +69,10 @@ TEST_CASE("exact steps on a quadratic are at right angles") {
   for (int round = 0; round < 20; ++round) {
     const double a = uniform(random, 1, 3);
     const double b = uniform(random, -0.9, 0.9);
-    const Json problem{{"kind", "quadratic"}, {"Q", {Vector{a, b, 0}, Vector{b, 9, 1}, Vector{0, 1, 30}}}, {"b", {1, 2, 3}}};
-    const Finished done(sceneOf(problem, {uniform(random, -9, 9), uniform(random, -9, 9), 1}, withSearch("exact"), 8, 0));
+    const Json problem{
+        {"kind", "quadratic"}, {"Q", {Vector{a, b, 0}, Vector{b, 9, 1}, Vector{0, 1, 30}}}, {"b", {1, 2, 3}}};
+    const Finished done(
+        sceneOf(problem, {uniform(random, -9, 9), uniform(random, -9, 9), 1}, withSearch("exact"), 8, 0));
     for (int step = 1; step < 8; ++step) {
       const Vector last = moved(done.run.point(step), -1, done.run.point(step - 1));
       const Vector next = moved(done.run.point(step + 1), -1, done.run.point(step));
@@ -78,9 +82,10 @@ TEST_CASE("exact steps on a quadratic are at right angles") {
 }
 
 TEST_CASE("no search loops for ever or yields NaN on a hostile function") {
-  for (const char* text : {"x", "-e^x", "-x^4", "|x|", "sqrt(x)", "log(x)", "1/x", "-1/x^2", "sign(x) + x^2", "e^-x", "relu(x)", "7", "1e300 sin(x)",
-                           "1e-300 x^2", "sin(1e9 x)", "tan(x)"}) {
-    for (const char* search : {R"({"kind":"exact"})", R"({"kind":"armijo"})", R"({"kind":"wolfe"})", R"({"kind":"candidates","values":[0.1,9]})"}) {
+  for (const char* text : {"x", "-e^x", "-x^4", "|x|", "sqrt(x)", "log(x)", "1/x", "-1/x^2", "sign(x) + x^2", "e^-x",
+                           "relu(x)", "7", "1e300 sin(x)", "1e-300 x^2", "sin(1e9 x)", "tan(x)"}) {
+    for (const char* search : {R"({"kind":"exact"})", R"({"kind":"armijo"})", R"({"kind":"wolfe"})",
+                               R"({"kind":"candidates","values":[0.1,9]})"}) {
       for (const char* method : searchingMethods) {
         CAPTURE(text, search, method);
         const Finished done(sceneOf(formula(text), {1.3}, {{"method", method}, {"lr", parseJson(search)}}, 6));
@@ -95,7 +100,7 @@ TEST_CASE("no search loops for ever or yields NaN on a hostile function") {
 
 TEST_CASE("a search that falls without bound has diverged") {
   for (const char* kind : {"exact", "wolfe"}) {
-    for (const char* text : {"x", "-x^2", "-e^x"}) {
+    for (const char* text : {"x", "-x^2", "-e^x", "-1/x^2"}) {
       CAPTURE(kind, text);
       CHECK(Finished(sceneOf(formula(text), {1}, withSearch(kind), 50)).run.status() == Status::Diverged);
     }
@@ -111,7 +116,8 @@ TEST_CASE("a list of candidates can go uphill, and says so") {
 
 TEST_CASE("an uphill direction stalls raw Newton, and is replaced for the others") {
   const Json armijo{{"kind", "armijo"}};
-  CHECK(Finished(sceneOf(formula("cos(x)"), {0.5}, {{"method", "newton"}, {"hessian", "raw"}, {"lr", armijo}}, 9)).run.status() == Status::Stalled);
+  CHECK(Finished(sceneOf(formula("cos(x)"), {0.5}, {{"method", "newton"}, {"hessian", "raw"}, {"lr", armijo}}, 9))
+            .run.status() == Status::Stalled);
   const Finished done(sceneOf(formula(landscapes[0]), {-1.2, 1}, {{"method", "cg"}, {"lr", armijo}}, 60));
   CHECK_FALSE(done.history.flagged[std::to_underlying(Flag::UphillDirection)].empty());
   CHECK(std::ranges::is_sorted(done.history.loss, std::greater{}));

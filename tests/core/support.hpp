@@ -15,13 +15,17 @@ using Vector = std::vector<double>;
 
 inline Json formula(const std::string& text) { return {{"kind", "formula"}, {"formula", text}}; }
 
-inline StatedProblem stated(const Json& problem, std::size_t dimension = 2) { return readProblem(Field(problem), dimension); }
+inline StatedProblem stated(const Json& problem, std::size_t dimension = 2) {
+  return readProblem(Field(problem), dimension);
+}
 
 inline Evaluation at(const std::string& text, const Vector& point) {
   return evaluate(*stated(formula(text), point.size()).problem, point);
 }
 
-inline double uniform(Random& random, double low, double high) { return low + (high - low) * random.below(1'000'000) / 1e6; }
+inline double uniform(Random& random, double low, double high) {
+  return low + (high - low) * random.below(1'000'000) / 1e6;
+}
 
 /// A curve through 23 noisy points, which is no multiple of any batch size in the tests.
 inline Json fitOf(const std::string& model, const std::string& reduction = "mean") {
@@ -36,7 +40,8 @@ inline Json fitOf(const std::string& model, const std::string& reduction = "mean
 }
 
 inline Json sceneOf(const Json& problem, const Vector& start, const Json& run, int steps, double tolerance = 1e-6) {
-  return {{"version", 1}, {"problem", problem}, {"start", start}, {"steps", steps}, {"tolerance", tolerance}, {"runs", Json::array({run})}};
+  return {{"version", 1},   {"problem", problem},     {"start", start},
+          {"steps", steps}, {"tolerance", tolerance}, {"runs", Json::array({run})}};
 }
 
 /// A scene's runs, taken to their end.

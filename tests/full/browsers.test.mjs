@@ -20,7 +20,11 @@ const inBrowser = async (scene) => {
 };
 
 test("a seeded stochastic run gives the same numbers in Node, Chromium and Firefox", async () => {
-  const runs = ["shuffle", "replacement"].map((order) => ({ method: "adam", lr: { kind: "cosine", initial: 0.1, min: 0.01, period: 300 }, batch: { size: 3, order } }));
+  const runs = ["shuffle", "replacement"].map((order) => ({
+    method: "adam",
+    lr: { kind: "cosine", initial: 0.1, min: 0.01, period: 300 },
+    batch: { size: 3, order },
+  }));
   const scene = { ...(await preset("logistic")), seed: 2027, runs };
   const inNode = JSON.stringify((await run(scene)).runs.map(({ theta, loss }) => [...theta, ...loss]));
   for (const browser of [chromium.browser, firefox]) {
@@ -41,7 +45,10 @@ test("the playground works in Firefox", async () => {
   await page.select('descent-lab >>> [aria-label="Preset"]', "bowl");
   await page.click('descent-lab >>> [aria-label="Step forward"]');
   await page.click('descent-lab >>> [aria-label="Step forward"]');
-  assert.match(await page.$eval("descent-lab >>> .position", (element) => element.textContent), /\(−1\.32125, −0\.4237\)/);
+  assert.match(
+    await page.$eval("descent-lab >>> .position", (element) => element.textContent),
+    /\(−1\.32125, −0\.4237\)/,
+  );
   await page.type("descent-lab >>> .formula", "+1+");
   assert.equal(await page.$eval("descent-lab >>> .formula", (element) => element.value.length), 29);
   for (const view of await page.$$('descent-lab >>> .switches [aria-pressed="false"]')) await view.click();

@@ -15,10 +15,17 @@ function file(name, text) {
   return join(folder, name);
 }
 
-const command = (args, scene) => spawnSync(process.execPath, ["dist/cli.js", ...args], { input: JSON.stringify(scene), encoding: "utf8" });
+const command = (args, scene) =>
+  spawnSync(process.execPath, ["dist/cli.js", ...args], { input: JSON.stringify(scene), encoding: "utf8" });
 
 const bowl = await preset("bowl");
-const fit = { version: 1, problem: { kind: "fit", model: "w x + b", parameters: ["w", "b"] }, start: [0, 0], steps: 9, runs: [{ method: "newton" }] };
+const fit = {
+  version: 1,
+  problem: { kind: "fit", model: "w x + b", parameters: ["w", "b"] },
+  start: [0, 0],
+  steps: 9,
+  runs: [{ method: "newton" }],
+};
 
 test("the table gives each outcome and the first steps", () => {
   const { stdout, status } = command(["run", file("bowl.json", `\uFEFF${JSON.stringify(bowl)}`)]);
@@ -36,14 +43,26 @@ test("csv has every point at full precision, and a label stays text", async () =
   const scene = { ...bowl, steps: 2, runs: [{ method: "gd", lr: 0.085, label: '=1+1,"' }] };
   const [{ theta, loss }] = (await run(scene)).runs;
   const lines = command(["run", "-", "--format=csv"], scene).stdout.trimEnd().split("\n");
-  assert.deepEqual([lines.length, lines[0], lines[3]], [4, "run,step,x,y,loss,lr,epoch", `"'=1+1,""",2,${theta[4]},${theta[5]},${loss[2]},,2`]);
+  assert.deepEqual(
+    [lines.length, lines[0], lines[3]],
+    [4, "run,step,x,y,loss,lr,epoch", `"'=1+1,""",2,${theta[4]},${theta[5]},${loss[2]},,2`],
+  );
 });
 
 test("--data replaces the problem's data", () => {
-  for (const text of ["x,y\n0,1\n1,3\n2,5\n", '\uFEFFname; x ;y\r\n"a;b";0;1\r\n\r\nb;1;3\r\nc;2e0;5\r\n', "x\ty\n0\t1\n1\t3\n2\t5"]) {
+  for (const text of [
+    "x,y\n0,1\n1,3\n2,5\n",
+    '\uFEFFname; x ;y\r\n"a;b";0;1\r\n\r\nb;1;3\r\nc;2e0;5\r\n',
+    "x\ty\n0\t1\n1\t3\n2\t5",
+  ]) {
     const { stdout, stderr } = command(["run", "-", "--format", "json", "--data", file("data.csv", text)], fit);
     assert.equal(stderr, "");
-    assert.deepEqual(JSON.parse(stdout).runs[0].theta.slice(-2).map((value) => value.toFixed(9)), ["2.000000000", "1.000000000"]);
+    assert.deepEqual(
+      JSON.parse(stdout)
+        .runs[0].theta.slice(-2)
+        .map((value) => value.toFixed(9)),
+      ["2.000000000", "1.000000000"],
+    );
   }
 });
 
@@ -74,6 +93,10 @@ test("the published types accept a good scene and reject a bad one", () => {
     // @ts-expect-error: Adam takes no line search.
     await run({ ...scene, runs: [{ method: "adam", lr: { kind: "wolfe" } }] });`;
   const options = ["--noEmit", "--strict", "--target", "es2022", "--module", "nodenext"];
-  const { stdout, status } = spawnSync(process.execPath, [resolve("node_modules/typescript/bin/tsc"), ...options, file("use.mts", source)], { cwd: folder, encoding: "utf8" });
+  const { stdout, status } = spawnSync(
+    process.execPath,
+    [resolve("node_modules/typescript/bin/tsc"), ...options, file("use.mts", source)],
+    { cwd: folder, encoding: "utf8" },
+  );
   assert.deepEqual([stdout, status], ["", 0]);
 });

@@ -41,7 +41,11 @@ test("the sigmoid neuron", async () => {
   assert.equal(await firstUnder({ method: "momentum", lr: 1 }), 161);
   assert.equal(await firstUnder({ method: "nag", lr: 1 }), 96);
   assert.equal(await firstUnder({ method: "gd", lr: { kind: "candidates", values: [0.1, 0.5, 1, 5, 10] } }), 29);
-  assertClose(pointAt(await from("neuron", { method: "lm" }, 400, { tolerance: 1e-10 }), -1), [1.791759, -2.282174], 1e-6);
+  assertClose(
+    pointAt(await from("neuron", { method: "lm" }, 400, { tolerance: 1e-10 }), -1),
+    [1.791759, -2.282174],
+    1e-6,
+  );
 });
 
 test("the zigzag", async () => {
@@ -60,5 +64,8 @@ test("the noisy line", async () => {
   assertClose(pointAt(await from("line", { method: "newton" }, 5), -1), [2.770113, 4.215096], 1e-6);
   assert.equal((await from("line", { method: "gd", lr: 0.5 }, 5000)).status, "diverged");
   const { problem, start } = await preset("line");
-  assert.equal((await runOne({ ...problem, loss: "half-squared" }, start, { method: "gd", lr: 0.5 }, 5000)).status, "converged");
+  assert.equal(
+    (await runOne({ ...problem, loss: "half-squared" }, start, { method: "gd", lr: 0.5 }, 5000)).status,
+    "converged",
+  );
 });

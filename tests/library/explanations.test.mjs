@@ -20,13 +20,27 @@ const neuron = await preset("neuron");
 const bowl = await preset("bowl");
 
 test("the matrices shown for second-order steps give the direction shown, and the model's flat point", () => {
-  for (const run of [{ method: "newton", damping: 0.1 }, { method: "newton", hessian: "raw" }, { method: "bfgs" }, { method: "lbfgs", memory: 2 }, { method: "lm" }]) {
+  for (const run of [
+    { method: "newton", damping: 0.1 },
+    { method: "newton", hessian: "raw" },
+    { method: "bfgs" },
+    { method: "lbfgs", memory: 2 },
+    { method: "lm" },
+  ]) {
     finished({ ...neuron, start: [1, -1] }, run, (race) => {
       const step = race.step(0, 2);
       const { inputs, values: s } = lineFor(step, "s");
       const { B, H, G, D = [1, 0, 0, 1], g, lambda } = inputs;
       if (B) assertClose(s, negated(times(B, g)));
-      else assertClose(times((H ?? G).map((entry, at) => entry + lambda[0] * D[at]), s), negated(g), 1e-10);
+      else
+        assertClose(
+          times(
+            (H ?? G).map((entry, at) => entry + lambda[0] * D[at]),
+            s,
+          ),
+          negated(g),
+          1e-10,
+        );
       assertClose(times(step.model.problem.Q.flat(), step.model.aim), step.model.problem.b, 1e-9);
     });
   }
@@ -40,11 +54,19 @@ test("BFGS's shown update meets the secant equation", () => {
 });
 
 test("a step's parts add up to it", () => {
-  for (const run of [{ method: "momentum", lr: 0.02 }, { method: "nag", lr: 0.02, form: "inside" }, { method: "adamw", lr: 0.1 }, { method: "cg" }]) {
+  for (const run of [
+    { method: "momentum", lr: 0.02 },
+    { method: "nag", lr: 0.02, form: "inside" },
+    { method: "adamw", lr: 0.1 },
+    { method: "cg" },
+  ]) {
     finished(neuron, run, (race) => {
       const { parts, move } = race.step(0, 3);
       assert.equal(parts.length, 2);
-      assertClose([0, 1].map((axis) => parts[0].move[axis] + parts[1].move[axis]), move);
+      assertClose(
+        [0, 1].map((axis) => parts[0].move[axis] + parts[1].move[axis]),
+        move,
+      );
     });
   }
 });
@@ -62,14 +84,21 @@ test("the weights of past gradients rebuild the step", () => {
   }
   for (const method of ["adam", "nadam"]) {
     finished(bowl, { method, lr: 0.1 }, (race) => {
-      const sum = race.memory(0, 4).weights.reduce((total, weight, age) => total + weight * race.step(0, 4 - age).gradient[0], 0);
+      const sum = race
+        .memory(0, 4)
+        .weights.reduce((total, weight, age) => total + weight * race.step(0, 4 - age).gradient[0], 0);
       assertClose(sum, lineFor(race.step(0, 4), "m_hat").values[0]);
     });
   }
 });
 
 test("on a quadratic, the measured rate along each axis is the predicted one", () => {
-  const runs = [{ method: "gd", lr: 0.085 }, { method: "momentum", lr: 0.05 }, { method: "nag", lr: 0.01, beta: 0.5 }, { method: "nag", lr: 0.03, beta: 0.02, form: "unscaled" }];
+  const runs = [
+    { method: "gd", lr: 0.085 },
+    { method: "momentum", lr: 0.05 },
+    { method: "nag", lr: 0.01, beta: 0.5 },
+    { method: "nag", lr: 0.03, beta: 0.02, form: "unscaled" },
+  ];
   for (const run of runs) {
     finished(bowl, run, (race) => {
       for (const { predicted, measured } of race.modes(0).modes) assertClose(measured, predicted, 0.02);
@@ -78,7 +107,9 @@ test("on a quadratic, the measured rate along each axis is the predicted one", (
 });
 
 test("a divergence is explained by the method's own stability limit", () => {
-  finished(bowl, { method: "gd", lr: 1 }, (race) => assert.match(race.outcome(0).reason, /curvature is 20\.06.*under 0\.0997\. This run uses 1,/));
+  finished(bowl, { method: "gd", lr: 1 }, (race) =>
+    assert.match(race.outcome(0).reason, /curvature is 20\.06.*under 0\.0997\. This run uses 1,/),
+  );
   finished(bowl, { method: "momentum", lr: 1 }, (race) => assert.match(race.outcome(0).reason, /under 0\.189\./));
 });
 
@@ -87,9 +118,15 @@ test("the fan of batch gradients is centred on the full gradient, and the batch 
   finished(line, { method: "gd", lr: 0.1, batch: { size: 25 } }, (race, result) => {
     const { batch, gradient } = race.step(0, 5);
     assertClose(batch.mean, gradient);
-    assertClose([0, 1].map((axis) => batch.draws.reduce((sum, draw) => sum + draw[axis], 0) / batch.draws.length), gradient);
+    assertClose(
+      [0, 1].map((axis) => batch.draws.reduce((sum, draw) => sum + draw[axis], 0) / batch.draws.length),
+      gradient,
+    );
     const [w, b] = pointAt(result, 5);
     const { x, y } = line.problem.data;
-    assertClose(batch.gradient[1], batch.rows.reduce((sum, row) => sum + (2 * (w * x[row] + b - y[row])) / 25, 0));
+    assertClose(
+      batch.gradient[1],
+      batch.rows.reduce((sum, row) => sum + (2 * (w * x[row] + b - y[row])) / 25, 0),
+    );
   });
 });

@@ -6,7 +6,8 @@ import { pointAt, preset, runOne } from "./support.mjs";
 /** Pairs that do not close 90% of the gap, each with its reason. */
 const exceptions = {
   rosenbrock: {
-    radam: "Its first five steps are not normalised, so the steep walls force a tiny step size, which its warm-up then shrinks further.",
+    radam:
+      "Its first five steps are not normalised, so the steep walls force a tiny step size, which its warm-up then shrinks further.",
   },
 };
 
@@ -24,7 +25,8 @@ for (const { key, scene } of await presets()) {
     const starting = await Promise.all(methods.map((method) => suggest(scene, { method: method.key })));
     const { runs } = await run({ ...scene, runs: starting });
     const short = [];
-    for (const [index, result] of runs.entries()) if (!((await shareClosed(scene, result)) >= 0.9)) short.push(methods[index].key);
+    for (const [index, result] of runs.entries())
+      if (!((await shareClosed(scene, result)) >= 0.9)) short.push(methods[index].key);
     assert.deepEqual(short, Object.keys(exceptions[key] ?? {}));
 
     const [xmin, xmax, ymin, ymax] = scene.view.window;

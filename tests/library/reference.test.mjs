@@ -9,7 +9,10 @@ function compare(what, actual, expected, within, floor = 1) {
   const wanted = [expected].flat(2);
   assert.equal(got.length, wanted.length, `the length of ${what}`);
   wanted.forEach((value, index) =>
-    assert.ok(Math.abs(got[index] - value) <= within * Math.max(floor, Math.abs(value)), `${what}[${index}] is ${got[index]}, not ${value}`),
+    assert.ok(
+      Math.abs(got[index] - value) <= within * Math.max(floor, Math.abs(value)),
+      `${what}[${index}] is ${got[index]}, not ${value}`,
+    ),
   );
 }
 
@@ -35,5 +38,6 @@ for (const file of ["formulas", "descent", "methods", "nist"]) {
 }
 
 describe("NIST's problems with BFGS", () => {
-  for (const each of casesIn("nist")) test(each.name, () => check({ ...each, scene: { ...each.scene, runs: [{ method: "bfgs" }] } }));
+  for (const each of casesIn("nist"))
+    test(each.name, () => check({ ...each, scene: { ...each.scene, runs: [{ method: "bfgs" }] } }));
 });

@@ -3,7 +3,14 @@ import { presets, run } from "descent-lab";
 
 export const formula = (text, more) => ({ kind: "formula", formula: text, ...more });
 
-export const sceneOf = (problem, start, oneRun, steps, more) => ({ version: 1, problem, start, steps, runs: [oneRun], ...more });
+export const sceneOf = (problem, start, oneRun, steps, more) => ({
+  version: 1,
+  problem,
+  start,
+  steps,
+  runs: [oneRun],
+  ...more,
+});
 
 export const runOne = async (...parts) => (await run(sceneOf(...parts))).runs[0];
 
@@ -14,8 +21,12 @@ export const pointAt = ({ theta, dimension }, step) =>
 
 /** Within `within` of each expected number, or of 1 where that is larger. */
 export function assertClose(actual, expected, within = 1e-12) {
-  const [got, wanted] = [actual, expected].map((numbers) => (typeof numbers === "number" ? [numbers] : Array.from(numbers)));
-  const isClose = got.length === wanted.length && wanted.every((value, i) => Math.abs(got[i] - value) <= within * Math.max(1, Math.abs(value)));
+  const [got, wanted] = [actual, expected].map((numbers) =>
+    typeof numbers === "number" ? [numbers] : Array.from(numbers),
+  );
+  const isClose =
+    got.length === wanted.length &&
+    wanted.every((value, i) => Math.abs(got[i] - value) <= within * Math.max(1, Math.abs(value)));
   assert.ok(isClose, `${got} is not within ${within} of ${wanted}`);
 }
 

@@ -58,7 +58,8 @@ async function main(): Promise<void> {
   const format = formats.find((name) => name === values.format);
   if (!format) throw new UsageError(`--format must be table, json or csv, not "${values.format}".`);
   const lossEvery = Number(values["loss-every"]);
-  if (!Number.isInteger(lossEvery) || lossEvery < 1) throw new UsageError("--loss-every must be a whole number from 1 up.");
+  if (!Number.isInteger(lossEvery) || lossEvery < 1)
+    throw new UsageError("--loss-every must be a whole number from 1 up.");
   for (const piece of await runAndFormat(readScene(path, values.data), format, lossEvery)) process.stdout.write(piece);
 }
 

@@ -19,13 +19,25 @@ interface Report {
 
 function aligned(rows: string[][]): string {
   const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
-  return rows.map((row) => `${row.map((cell, column) => cell.padStart((widths[column] ?? 0) + 2)).join("").trimEnd()}\n`).join("");
+  return rows
+    .map(
+      (row) =>
+        `${row
+          .map((cell, column) => cell.padStart((widths[column] ?? 0) + 2))
+          .join("")
+          .trimEnd()}\n`,
+    )
+    .join("");
 }
 
 function tableOf({ label, result, row }: Report, names: string[], outcome: string): string {
   const count = result.epoch.length;
-  const cells = (step: number) => [String(step), ...row(step).map((value) => (value === undefined ? "" : formatNumber(value, 8).replaceAll("−", "-")))];
-  const body = count > 16 ? [...range(11).map(cells), ["⋮"], ...range(count - 3, count).map(cells)] : range(count).map(cells);
+  const cells = (step: number) => [
+    String(step),
+    ...row(step).map((value) => (value === undefined ? "" : formatNumber(value, 8).replaceAll("−", "-"))),
+  ];
+  const body =
+    count > 16 ? [...range(11).map(cells), ["⋮"], ...range(count - 3, count).map(cells)] : range(count).map(cells);
   const spent = Object.entries(result.cost).flatMap(([kind, totals]) => {
     const total = totals.at(-1);
     return total ? [`${formatCount(total)} ${kind}`] : [];
@@ -48,17 +60,28 @@ function* csvOf(reports: Report[], names: string[]): Generator<string> {
   }
 }
 
-export async function runAndFormat(scene: Scene, format: (typeof formats)[number], lossEvery: number): Promise<Iterable<string>> {
+export async function runAndFormat(
+  scene: Scene,
+  format: (typeof formats)[number],
+  lossEvery: number,
+): Promise<Iterable<string>> {
   const engine = await loadEngine();
   return borrowing(new Race(engine, scene, { lossEvery }), (race) => {
     race.advance();
     const reports = labelsOf(catalogueOf(engine), race.settled.runs).map((label, run): Report => {
       const result = race.result(run);
       const { theta, dimension, loss, lr } = result;
-      return { label, result, row: (step) => [...theta.subarray(step * dimension, (step + 1) * dimension), loss[step / lossEvery], lr[step]] };
+      return {
+        label,
+        result,
+        row: (step) => [...theta.subarray(step * dimension, (step + 1) * dimension), loss[step / lossEvery], lr[step]],
+      };
     });
     if (format === "json") return [encode({ runs: reports.map(({ result }) => result) }), "\n"];
-    const names = borrowing(new Landscape(engine, scene.problem, scene.start.length), (landscape) => landscape.facts.variables);
+    const names = borrowing(
+      new Landscape(engine, scene.problem, scene.start.length),
+      (landscape) => landscape.facts.variables,
+    );
     if (format === "csv") return csvOf(reports, names);
     return reports.map((report, run) => {
       const { headline, reason } = race.outcome(run);

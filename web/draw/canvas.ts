@@ -2,16 +2,28 @@ import { fontSize, markerCorners, pointAt, type Shape } from "./shapes.ts";
 
 type Context = CanvasRenderingContext2D;
 
+/** How far, in pixels, a point may lie from a straight run and still be left out of it. */
+const straightness = 0.15;
+
+/** Stroking costs by the corner, so points that carry straight on are passed over. */
 function tracePoints(context: Context, points: ArrayLike<number>): void {
   context.beginPath();
-  let penDown = false;
-  for (let at = 0; at + 1 < points.length; at += 2) {
-    const x = points[at] ?? NaN;
-    const y = points[at + 1] ?? NaN;
-    const isPoint = Number.isFinite(x + y);
-    if (isPoint && penDown) context.lineTo(x, y);
-    else if (isPoint) context.moveTo(x, y);
-    penDown = isPoint;
+  let [fromX, fromY, x, y, alongX, alongY, reached] = [NaN, NaN, NaN, NaN, NaN, NaN, 0];
+  for (let at = 0; at <= points.length; at += 2) {
+    const nextX = points[at] ?? NaN;
+    const nextY = points[at + 1] ?? NaN;
+    const ahead = (nextX - fromX) * alongX + (nextY - fromY) * alongY;
+    if (ahead >= reached && Math.abs((nextX - fromX) * alongY - (nextY - fromY) * alongX) < straightness) {
+      reached = ahead;
+    } else {
+      // A canvas ignores a point that is not finite.
+      if (Number.isFinite(x + y)) context.lineTo(x, y);
+      else context.moveTo(nextX, nextY);
+      reached = Math.sqrt((nextX - x) ** 2 + (nextY - y) ** 2);
+      [fromX, fromY, alongX, alongY] = [x, y, (nextX - x) / reached, (nextY - y) / reached];
+    }
+    x = nextX;
+    y = nextY;
   }
 }
 
@@ -32,8 +44,7 @@ function paintMarks(context: Context, { points, marker, radius, edge }: Shape & 
   }
 }
 
-function paintText(context: Context, { at, text, align, halo, bold }: Shape & { kind: "text" }): void {
-  context.font = `${bold ? 600 : 400} ${fontSize}px system-ui, sans-serif`;
+function paintText(context: Context, { at, text, align, halo }: Shape & { kind: "text" }): void {
   context.textAlign = align ?? "left";
   context.textBaseline = "middle";
   if (halo) {
@@ -46,6 +57,8 @@ function paintText(context: Context, { at, text, align, halo, bold }: Shape & { 
 }
 
 export function paint(context: Context, shapes: readonly Shape[]): void {
+  // Setting a font is slow even when it does not change.
+  let font = "";
   for (const shape of shapes) {
     context.globalAlpha = ("opacity" in shape ? shape.opacity : undefined) ?? 1;
     if ("color" in shape) context.fillStyle = context.strokeStyle = shape.color;
@@ -64,9 +77,12 @@ export function paint(context: Context, shapes: readonly Shape[]): void {
       case "marks":
         paintMarks(context, shape);
         break;
-      case "text":
+      case "text": {
+        const wanted = `${shape.bold ? 600 : 400} ${fontSize}px system-ui, sans-serif`;
+        if (wanted !== font) context.font = font = wanted;
         paintText(context, shape);
         break;
+      }
       case "image":
         context.drawImage(shape.source, shape.box.left, shape.box.top, shape.box.width, shape.box.height);
         break;

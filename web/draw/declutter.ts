@@ -23,7 +23,10 @@ export function declutter(shapes: Shape[], box: Box): Shape[] {
     const isFree = (height: number) =>
       height > box.top + 7 &&
       height < box.top + box.height - 7 &&
-      placed.every((other) => Math.abs(other.at[1] - height) >= lineHeight || spanOf(other)[0] > right + dx || spanOf(other)[1] < left + dx);
+      placed.every(
+        (other) =>
+          Math.abs(other.at[1] - height) >= lineHeight || spanOf(other)[0] > right + dx || spanOf(other)[1] < left + dx,
+      );
     const dy = [0, 5, -5, 10, -10, 15, -15, 22, -22, 30, -30, 42, -42].find((shift) => isFree(y + shift)) ?? 0;
     placed.push({ ...label, at: [x + dx, y + dy] });
   }

@@ -6,7 +6,9 @@ export function formatNumber(value: number | null | undefined, digits = 6): stri
   if (!Number.isFinite(value)) return value < 0 ? "−∞" : "∞";
   const size = Math.abs(value);
   if (size === 0 || (size >= 1e-4 && size < 1e7)) return format(`.${digits}~r`)(value);
-  return format(`.${digits - 1}~e`)(value).replace("e+", "e").replace("e-", "e−");
+  return format(`.${digits - 1}~e`)(value)
+    .replace("e+", "e")
+    .replace("e-", "e−");
 }
 
 /** The shortest text that reads back as exactly this number. */

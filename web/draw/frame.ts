@@ -74,7 +74,7 @@ export function boxWithin({ width, height }: Size, left = 46, top = 8, right = 1
 
 /** A range with some room at each end, even if it is a single value. */
 export function padded(low: number, high: number, share = 0.06): [number, number] {
-  if (!(low <= high)) return [0, 1];
+  if (!(low <= high && high - low < Infinity)) return [0, 1];
   const room = high - low > 1e-13 * Math.abs(high) ? (high - low) * share : Math.abs(high) * 0.1 || 1;
   return [low - room, high + room];
 }
@@ -93,7 +93,11 @@ function labelled(low: number, high: number, count: number): [number, string][] 
   return ticks(low, high, Math.max(2, count)).map((value) => [value, formatNumber(value, Math.min(17, digits))]);
 }
 
-export function axes(frame: Frame, { colors }: Theme, { xName, yName, isLog, wholeX, grid }: AxisOptions = {}): Shape[] {
+export function axes(
+  frame: Frame,
+  { colors }: Theme,
+  { xName, yName, isLog, wholeX, grid }: AxisOptions = {},
+): Shape[] {
   const { left, top, width, height } = frame.box;
   const [xMin, xMax, yMin, yMax] = frame.window;
   const bottom = top + height;
@@ -105,17 +109,26 @@ export function axes(frame: Frame, { colors }: Theme, { xName, yName, isLog, who
     const x = frame.x(value);
     if (wholeX && !Number.isInteger(value)) continue;
     rules.push(NaN, NaN, x, bottom, x, bottom + 4);
-    if (x + 3.5 * label.length < left + width - nameRoom + 8) shapes.push(text([x, bottom + 13], label, { ...style, align: "center" }));
+    if (x + 3.5 * label.length < left + width - nameRoom + 8)
+      shapes.push(text([x, bottom + 13], label, { ...style, align: "center" }));
   }
-  for (const [value, label] of labelled(yMin, yMax, Math.min(height / (height > 300 ? 80 : 44), isLog ? yMax - yMin : Infinity))) {
+  for (const [value, label] of labelled(
+    yMin,
+    yMax,
+    Math.min(height / (height > 300 ? 80 : 44), isLog ? yMax - yMin : Infinity),
+  )) {
     const y = frame.y(value);
     if (isLog && !Number.isInteger(value)) continue;
     rules.push(NaN, NaN, left - 4, y, grid ? left + width : left, y);
     const words = isLog ? (Math.abs(value) < 3 ? formatNumber(10 ** value) : `10${superscript(value)}`) : label;
     // A label too long for the margin goes inside.
     const fits = 6.6 * words.length < left - 4;
-    const place = { at: [fits ? left - 7 : left + 4, y] as const, align: fits ? ("right" as const) : ("left" as const) };
-    if (!yName || y > top + 22) shapes.push(text(place.at, words, { ...style, align: place.align, halo: colors.paper }));
+    if (yName && y < top + 22) continue;
+    shapes.push(
+      fits
+        ? text([left - 7, y], words, { ...style, align: "right" })
+        : text([left + 4, y], words, { ...style, halo: colors.paper }),
+    );
   }
   const name = { color: colors.ink, bold: true, align: "right" } as const;
   if (xName) shapes.push(text([left + width, bottom + 13], xName, name));

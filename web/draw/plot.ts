@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import { paint } from "./canvas.ts";
+import { affordableDensity } from "./pace.ts";
 import type { Point, Shape, Size } from "./shapes.ts";
 import type { Theme } from "./theme.ts";
 
@@ -13,11 +14,18 @@ export class Plot extends HTMLElement {
   size: Size = { width: 0, height: 0 };
   #source: { draw: Draw; zoom: number } | undefined;
   #laidOut: Size = { width: 0, height: 0 };
+  /** What the canvases were last painted for, apart from their shapes. */
+  #surface = "";
+  readonly #sharpen = () => {
+    this.#surface = "";
+    this.#paint();
+  };
   readonly #observer = new ResizeObserver(() => this.#measure());
 
   set source(source: { draw: Draw; zoom: number }) {
     this.#source = source;
-    this.#paint();
+    // After the rest of the update: lettering a canvas forces a layout, and one is enough.
+    queueMicrotask(() => this.#paint());
   }
 
   connectedCallback(): void {
@@ -43,24 +51,26 @@ export class Plot extends HTMLElement {
 
   #paint(): void {
     const smallest = 60;
-    if (!this.#source || Math.min(this.#laidOut.width, this.#laidOut.height) < smallest) return;
+    if (!this.#source || !this.isConnected || Math.min(this.#laidOut.width, this.#laidOut.height) < smallest) return;
     const { draw, zoom } = this.#source;
     this.size = { width: this.#laidOut.width / zoom, height: this.#laidOut.height / zoom };
-    const width = Math.round(this.#laidOut.width * devicePixelRatio);
-    const height = Math.round(this.#laidOut.height * devicePixelRatio);
+    const surface = [this.size.width, this.size.height, zoom, devicePixelRatio].join();
     const layers = draw(this.size);
     while (this.children.length > layers.length) this.lastElementChild?.remove();
     layers.forEach((shapes, index) => {
       const canvas = (this.children[index] ?? this.appendChild(document.createElement("canvas"))) as HTMLCanvasElement;
-      const isResized = canvas.width !== width || canvas.height !== height;
-      const context = isResized || shapes !== this.layers[index] ? canvas.getContext("2d") : null;
+      const isStale = shapes !== this.layers[index] || surface !== this.#surface;
+      const context = isStale ? canvas.getContext("2d") : null;
       if (!context) return;
-      if (isResized) Object.assign(canvas, { width, height });
+      const density = affordableDensity(this.#sharpen);
+      const [width, height] = [Math.round(this.#laidOut.width * density), Math.round(this.#laidOut.height * density)];
+      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
       context.setTransform(width / this.size.width, 0, 0, height / this.size.height, 0, 0);
       context.clearRect(0, 0, this.size.width, this.size.height);
       paint(context, shapes);
     });
     this.layers = layers;
+    this.#surface = surface;
   }
 }
 

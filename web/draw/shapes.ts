@@ -23,7 +23,15 @@ export interface Stroke {
 export type Shape =
   | ({ kind: "line"; points: ArrayLike<number> } & Stroke)
   | { kind: "area"; points: ArrayLike<number>; color: string; opacity?: number }
-  | { kind: "marks"; points: ArrayLike<number>; marker: Marker; radius: number; color: string; edge?: string; opacity?: number }
+  | {
+      kind: "marks";
+      points: ArrayLike<number>;
+      marker: Marker;
+      radius: number;
+      color: string;
+      edge?: string;
+      opacity?: number;
+    }
   | ({ kind: "text"; at: Point; text: string } & Lettering)
   | { kind: "image"; source: CanvasImageSource; box: Box }
   | { kind: "clip"; box: Box; shapes: Shape[] };
@@ -39,7 +47,12 @@ export interface Lettering {
 export const fontSize = 12;
 
 export const line = (points: ArrayLike<number>, stroke: Stroke): Shape => ({ kind: "line", points, ...stroke });
-export const text = (at: Point, words: string, style: Lettering): Shape => ({ kind: "text", at, text: words, ...style });
+export const text = (at: Point, words: string, style: Lettering): Shape => ({
+  kind: "text",
+  at,
+  text: words,
+  ...style,
+});
 export const clip = (box: Box, shapes: Shape[]): Shape => ({ kind: "clip", box, shapes });
 
 export function dots(points: ArrayLike<number>, radius: number, color: string, edge?: string): Shape {
@@ -47,7 +60,12 @@ export function dots(points: ArrayLike<number>, radius: number, color: string, e
 }
 
 export function rectangle({ left, top, width, height }: Box, color: string, opacity?: number): Shape {
-  return { kind: "area", points: [left, top, left + width, top, left + width, top + height, left, top + height], color, opacity };
+  return {
+    kind: "area",
+    points: [left, top, left + width, top, left + width, top + height, left, top + height],
+    color,
+    opacity,
+  };
 }
 
 export const shifted = ([x, y]: Point, [dx, dy]: Point, factor = 1): Point => [x + factor * dx, y + factor * dy];
@@ -64,7 +82,10 @@ export function arrow(from: Point, to: Point, stroke: Stroke): Shape[] {
   const [dx, dy] = resized(move, Math.min(5 + 2.5 * stroke.width, Math.hypot(...move) / 2));
   const neck = shifted(to, [-dx, -dy]);
   const head = [...to, ...shifted(neck, [-dy, dx], 0.42), ...shifted(neck, [dy, -dx], 0.42)];
-  return [line([...from, ...neck], stroke), { kind: "area", points: head, color: stroke.color, opacity: stroke.opacity }];
+  return [
+    line([...from, ...neck], stroke),
+    { kind: "area", points: head, color: stroke.color, opacity: stroke.opacity },
+  ];
 }
 
 export function ellipse([x, y]: Point, [ax, ay]: Point, [bx, by]: Point): number[] {
@@ -77,12 +98,29 @@ export function ellipse([x, y]: Point, [ax, ay]: Point, [bx, by]: Point): number
 /** The corners of a marker of unit radius; a circle has none. */
 export const markerCorners: Record<Marker, Point[]> = {
   circle: [],
-  square: [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
-  triangle: [[0, -1.3], [1.2, 0.85], [-1.2, 0.85]],
-  diamond: [[0, -1.25], [1.25, 0], [0, 1.25], [-1.25, 0]],
+  square: [
+    [-0.9, -0.9],
+    [0.9, -0.9],
+    [0.9, 0.9],
+    [-0.9, 0.9],
+  ],
+  triangle: [
+    [0, -1.3],
+    [1.2, 0.85],
+    [-1.2, 0.85],
+  ],
+  diamond: [
+    [0, -1.25],
+    [1.25, 0],
+    [0, 1.25],
+    [-1.25, 0],
+  ],
 };
 
-export const pointAt = (points: ArrayLike<number>, index: number): Point => [points[2 * index] ?? NaN, points[2 * index + 1] ?? NaN];
+export const pointAt = (points: ArrayLike<number>, index: number): Point => [
+  points[2 * index] ?? NaN,
+  points[2 * index + 1] ?? NaN,
+];
 
 export function contains({ left, top, width, height }: Box, [x, y]: Point, margin = 0): boolean {
   return x >= left - margin && x <= left + width + margin && y >= top - margin && y <= top + height + margin;

@@ -95,7 +95,9 @@ export class Trail {
     const points = this.#points.slice(0, 2 * bisectRight(this.#steps, time));
     const step = Math.min(Math.floor(time), this.count - 1);
     const tail = clipSegment(this.box, this.#at(step), this.head(time));
-    const isJoined = tail && contains({ left: tail[0][0], top: tail[0][1], width: 0, height: 0 }, pointAt(points, points.length / 2 - 1), 2);
+    const isJoined =
+      tail &&
+      contains({ left: tail[0][0], top: tail[0][1], width: 0, height: 0 }, pointAt(points, points.length / 2 - 1), 2);
     if (tail) points.push(...(isJoined ? [] : [NaN, NaN]), ...tail.flat());
     return points;
   }
@@ -108,7 +110,7 @@ export class Trail {
     return this.#exits.findLast((exit) => exit.step <= Math.ceil(time));
   }
 
-  /** About `most` places at even distances along the path, each with the step that reaches it. */
+  /** About `most` places at even distances along the path, each with the time at which it is passed. */
   samples(most: number): { step: number; at: Point }[] {
     const strokes = this.#steps.slice(1).map((step, index) => {
       const from = pointAt(this.#points, index);
@@ -119,7 +121,13 @@ export class Trail {
     let ahead = spacing / 2;
     return strokes.flatMap(({ step, from, move, length }) => {
       const found = [];
-      for (; ahead < length; ahead += spacing) found.push({ step, at: shifted(from, move, ahead / length) });
+      const isOneStep = Math.hypot(...between(from, this.#at(step - 1))) < 1;
+      for (; ahead < length; ahead += spacing)
+        found.push(
+          isOneStep
+            ? { step: step - 1 + ahead / length, at: shifted(from, move, ahead / length) }
+            : { step, at: shifted(from, move) },
+        );
       ahead -= length;
       return found;
     });

@@ -44,7 +44,9 @@ export class Fields {
   }
 
   fault(id: string): TemplateResult | typeof nothing {
-    return this.#draft?.id === id && this.#draft.fault ? html`<p class="fault" role="alert">${this.#draft.fault}</p>` : nothing;
+    return this.#draft?.id === id && this.#draft.fault
+      ? html`<p class="fault" role="alert">${this.#draft.fault}</p>`
+      : nothing;
   }
 
   text(id: string, label: string, value: string, set: (text: string) => void, mode = "text"): TemplateResult {
@@ -88,17 +90,33 @@ export class Fields {
   }
 
   /** The control that a parameter of the catalogue describes. */
-  parameter(id: string, parameter: Parameter, value: unknown, set: (value: unknown) => void, more: Partial<NumberField> = {}): TemplateResult {
+  parameter(
+    id: string,
+    parameter: Parameter,
+    value: unknown,
+    set: (value: unknown) => void,
+    more: Partial<NumberField> = {},
+  ): TemplateResult {
     const { label, symbol, help, type, slider } = parameter;
     const isWhole = type.startsWith("integer");
-    if (type === "real" || type === "integer") return this.number({ id, label, symbol, help, slider, isWhole, value: Number(value), set, ...more });
+    if (type === "real" || type === "integer")
+      return this.number({ id, label, symbol, help, slider, isWhole, value: Number(value), set, ...more });
     const choose = (chosen: unknown) => this.attempt(id, () => set(chosen));
     if (type === "flag") return html`${checkbox(label, value === true, choose, help)}${this.fault(id)}`;
     const control =
       type === "choice"
-        ? select(label, parameter.choices.map((choice) => ({ value: choice, label: choice })), String(value), choose)
-        : this.text(id, label, (value as number[]).map(formatExactly).join(", "), (text) => set(parseList(text, isWhole)));
-    return html`<div class="field plain" title=${help}><span class="name">${label}</span>${control}${this.fault(id)}</div>`;
+        ? select(
+            label,
+            parameter.choices.map((choice) => ({ value: choice, label: choice })),
+            String(value),
+            choose,
+          )
+        : this.text(id, label, (value as number[]).map(formatExactly).join(", "), (text) =>
+            set(parseList(text, isWhole)),
+          );
+    return html`<div class="field plain" title=${help}>
+      <span class="name">${label}</span>${control}${this.fault(id)}
+    </div>`;
   }
 
   #slider({ id, label, value, set, isWhole, mark }: NumberField, slider: Slider): TemplateResult {

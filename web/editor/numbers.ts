@@ -18,20 +18,26 @@ export function parseNumber(typed: string, isWhole = false): number {
 export function parseList(typed: string, isWhole = false): number[] {
   const text = typed.replace(/^\s*[[(]|[\])]\s*$/g, "").trim();
   const commasPart = isWhole || text.includes(".");
-  return text.split(commasPart ? /[\s;,]+/ : /,?[\s;]+|,$/).flatMap((item) => (item ? [parseNumber(item, isWhole)] : []));
+  return text
+    .split(commasPart ? /[\s;,]+/ : /,?[\s;]+|,$/)
+    .flatMap((item) => (item ? [parseNumber(item, isWhole)] : []));
 }
 
-const warps: Record<Slider["scale"], { to: (value: number) => number; from: (place: number, span: number) => number }> = {
-  linear: {
-    to: (value) => value,
-    from(place, span) {
-      const exponent = Math.floor(Math.log10(span / 100));
-      return Number(`${BigInt(Math.round(place / 10 ** exponent))}e${exponent}`);
+const warps: Record<Slider["scale"], { to: (value: number) => number; from: (place: number, span: number) => number }> =
+  {
+    linear: {
+      to: (value) => value,
+      from(place, span) {
+        const exponent = Math.floor(Math.log10(span / 100));
+        return Number(`${BigInt(Math.round(place / 10 ** exponent))}e${exponent}`);
+      },
     },
-  },
-  log: { to: Math.log10, from: (place) => Number((10 ** place).toPrecision(2)) },
-  "near-one": { to: (value) => -Math.log10(1 - value), from: (place) => Number((1 - Number((10 ** -place).toPrecision(2))).toFixed(8)) },
-};
+    log: { to: Math.log10, from: (place) => Number((10 ** place).toPrecision(2)) },
+    "near-one": {
+      to: (value) => -Math.log10(1 - value),
+      from: (place) => Number((1 - Number((10 ** -place).toPrecision(2))).toFixed(8)),
+    },
+  };
 
 /** Where a value lies along a slider, from 0 to 1. */
 export function placeOn({ min, max, scale }: Slider, value: number): number {

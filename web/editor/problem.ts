@@ -27,7 +27,13 @@ const mostStartFields = 12;
 
 /** Presets are told by what is minimised, whatever their dials are set to. */
 const identityOf = (problem: Scene["problem"]) =>
-  JSON.stringify(problem.kind === "formula" ? problem.formula : problem.kind === "fit" ? [problem.model, problem.data] : [problem.Q, problem.b]);
+  JSON.stringify(
+    problem.kind === "formula"
+      ? problem.formula
+      : problem.kind === "fit"
+        ? [problem.model, problem.data]
+        : [problem.Q, problem.b],
+  );
 
 /** The function, its constants and the start. */
 export class ProblemEditor {
@@ -50,14 +56,19 @@ export class ProblemEditor {
     const { lab } = this.host;
     const { problem } = lab.experiment.scene;
     if (this.#typing?.shown.problem !== problem) this.#typing = undefined;
-    const preset = this.#preset.get([problem], () => this.#presets.find(({ scene }) => identityOf(scene.problem) === identityOf(problem)));
+    const preset = this.#preset.get([problem], () =>
+      this.#presets.find(({ scene }) => identityOf(scene.problem) === identityOf(problem)),
+    );
     const options = [
       ...(!preset && problem.kind === "fit" ? [{ value: "edited", label: "Your own model" }] : []),
       { value: "own", label: "Your own formula" },
       ...this.#presets.map(({ key, name, group }) => ({ value: key, label: name, group })),
     ];
     const chosen = preset?.key ?? (problem.kind === "fit" ? "edited" : "own");
-    return html`<div class="row heading"><h2>Function</h2>${select("Preset", options, chosen, (key) => this.#choose(key))}</div>
+    return html`<div class="row heading">
+        <h2>Function</h2>
+        ${select("Preset", options, chosen, (key) => this.#choose(key))}
+      </div>
       ${this.#formula()} ${preset ? html`<p class="note about">${preset.note}</p>` : nothing}
       ${problem.kind === "formula" ? this.#constants(problem) : nothing} ${this.#start()}`;
   }
@@ -66,7 +77,10 @@ export class ProblemEditor {
     const { lab } = this.host;
     const preset = this.#presets.find((each) => each.key === key)?.scene;
     if (!preset && key !== "own") return;
-    const scene = preset ?? { ...ownFormula, runs: lab.catalogue.methods.slice(0, 3).map(({ key: method }) => ({ method, lr: 0.03 }) as Run) };
+    const scene = preset ?? {
+      ...ownFormula,
+      runs: lab.catalogue.methods.slice(0, 3).map(({ key: method }) => ({ method, lr: 0.03 }) as Run),
+    };
     this.handSet.clear();
     lab.open({ ...scene, view: { ...scene.view, show: lab.view.show } });
   }
@@ -116,8 +130,13 @@ export class ProblemEditor {
     const marked =
       from === undefined || to === undefined
         ? nothing
-        : html`<code>${text.slice(Math.max(0, from - context), from)}<mark>${text.slice(from, to)}</mark>${text.slice(to, to + context)}</code>`;
-    return html`<div class="fault" role="alert">${marked}<p>${isInputError(fault) ? fault.reason : fault.message}</p></div>`;
+        : html`<code
+            >${text.slice(Math.max(0, from - context), from)}<mark>${text.slice(from, to)}</mark>${text.slice(to, to + context)}</code
+          >`;
+    return html`<div class="fault" role="alert">
+      ${marked}
+      <p>${isInputError(fault) ? fault.reason : fault.message}</p>
+    </div>`;
   }
 
   #retuning(): TemplateResult | typeof nothing {
@@ -128,7 +147,9 @@ export class ProblemEditor {
       runs.forEach((_, index) => this.handSet.add(index));
       lab.edit({ runs });
     };
-    return html`<p class="note" role="status">Settings were changed to suit this function. <button class="link" @click=${restore}>Put them back</button></p>`;
+    return html`<p class="note" role="status">
+      Settings were changed to suit this function. <button class="link" @click=${restore}>Put them back</button>
+    </p>`;
   }
 
   #constants(problem: FormulaProblem): TemplateResult[] {
@@ -138,12 +159,29 @@ export class ProblemEditor {
       const id = `constant ${name}`;
       // A value typed beyond the ends stretches the slider, and it stays stretched.
       const [min, max] = Object.hasOwn(lab.view.sliders ?? {}, name) ? (lab.view.sliders?.[name] ?? []) : [-5, 5];
-      const slider = { min: Math.min(min ?? value, value), max: Math.max(max ?? value, value), scale: "linear" } as const;
+      const slider = {
+        min: Math.min(min ?? value, value),
+        max: Math.max(max ?? value, value),
+        scale: "linear",
+      } as const;
       const set = (to: number) => {
         const sliders = { ...lab.view.sliders, [name]: [Math.min(slider.min, to), Math.max(slider.max, to)] as const };
-        lab.edit({ problem: { ...problem, constants: { ...problem.constants, [name]: to } }, view: { ...lab.scene.view, sliders } }, id);
+        lab.edit(
+          {
+            problem: { ...problem, constants: { ...problem.constants, [name]: to } },
+            view: { ...lab.scene.view, sliders },
+          },
+          id,
+        );
       };
-      return this.fields.number({ id, label: Object.hasOwn(symbols, name) ? (symbols[name] ?? name) : name, value, slider, isSigned: true, set });
+      return this.fields.number({
+        id,
+        label: Object.hasOwn(symbols, name) ? (symbols[name] ?? name) : name,
+        value,
+        slider,
+        isSigned: true,
+        set,
+      });
     });
   }
 
@@ -151,7 +189,14 @@ export class ProblemEditor {
     const { lab } = this.host;
     const { start, steps, problem, tolerance = 0, seed = 0 } = lab.experiment.scene;
     const setting = (key: "steps" | "tolerance" | "seed", label: string, value: number, help: string) =>
-      this.fields.number({ id: key, label, help, value, isWhole: key !== "tolerance", set: (to) => lab.edit({ [key]: to }, key) });
+      this.fields.number({
+        id: key,
+        label,
+        help,
+        value,
+        isWhole: key !== "tolerance",
+        set: (to) => lab.edit({ [key]: to }, key),
+      });
     return html`${startFields(this.host, this.fields, "start", start, (point) => lab.edit({ start: point }, "start"))}
       <details>
         <summary>Up to ${formatCount(steps)} steps, and other settings</summary>
@@ -161,8 +206,11 @@ export class ProblemEditor {
         ${lab.catalogue.view
           .filter((parameter) => lab.dimension > 1 && ["levels", "equalAxes"].includes(parameter.key))
           .map((parameter) =>
-            this.fields.parameter(parameter.key, parameter, lab.view[parameter.key as "levels"] ?? parameter.default, (to) =>
-              lab.edit({ view: { ...lab.scene.view, [parameter.key]: to } }, parameter.key),
+            this.fields.parameter(
+              parameter.key,
+              parameter,
+              lab.view[parameter.key as "levels"] ?? parameter.default,
+              (to) => lab.edit({ view: { ...lab.scene.view, [parameter.key]: to } }, parameter.key),
             ),
           )}
       </details>`;
@@ -170,16 +218,24 @@ export class ProblemEditor {
 
   #loss(problem: FitProblem): TemplateResult {
     const choice = (key: "loss" | "reduction", labels: Record<string, string>) => {
-      const choose = (to: string) => this.fields.attempt(key, () => this.host.lab.edit({ problem: { ...problem, [key]: to } }));
+      const choose = (to: string) =>
+        this.fields.attempt(key, () => this.host.lab.edit({ problem: { ...problem, [key]: to } }));
       return html`<div class="field plain">
-        <span class="name">${key}</span>${select(key, optionsOf(labels), problem[key] ?? "", choose)}${this.fields.fault(key)}
+        <span class="name">${key}</span
+        >${select(key, optionsOf(labels), problem[key] ?? "", choose)}${this.fields.fault(key)}
       </div>`;
     };
     return html`${choice("loss", losses)}${choice("reduction", reductions)}`;
   }
 }
 
-export function startFields({ lab }: Host, fields: Fields, id: string, point: ArrayLike<number>, set: (point: number[]) => void): TemplateResult {
+export function startFields(
+  { lab }: Host,
+  fields: Fields,
+  id: string,
+  point: ArrayLike<number>,
+  set: (point: number[]) => void,
+): TemplateResult {
   const symbols = lab.landscape.facts.symbols.slice(0, mostStartFields);
   const box = (symbol: string, axis: number) =>
     html`<span class="coordinate">

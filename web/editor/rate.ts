@@ -25,16 +25,30 @@ export interface RateField {
 export function changedFrom(step: number, rate: number | (Schedule & { kind: "piecewise" }), value: number): Schedule {
   const { at, values } = typeof rate === "number" ? { at: [], values: [rate] } : rate;
   const earlier = at.filter((time) => time < step);
-  return { ...(typeof rate === "number" ? {} : rate), kind: "piecewise", at: [...earlier, step], values: [...values.slice(0, earlier.length + 1), value] };
+  return {
+    ...(typeof rate === "number" ? {} : rate),
+    kind: "piecewise",
+    at: [...earlier, step],
+    values: [...values.slice(0, earlier.length + 1), value],
+  };
 }
 
 /** The lists of a piecewise schedule go together, so changing one's length changes the other's. */
 function withMatchingLists(rate: Exclude<Rate, number>, changed: string): Rate {
   const { at, values } = rate;
   if (!Array.isArray(at) || !Array.isArray(values)) return rate;
-  const stretch = (list: number[], length: number, next: (index: number) => number) => Array.from({ length }, (_, index) => list[index] ?? next(index));
-  if (changed === "at") return { ...rate, values: stretch(values as number[], at.length + 1, () => Number(values.at(-1))) };
-  return { ...rate, at: stretch(at as number[], Math.max(0, values.length - 1), (index) => Number(at.at(-1) ?? 0) + 10 * (index + 1 - at.length)) };
+  const stretch = (list: number[], length: number, next: (index: number) => number) =>
+    Array.from({ length }, (_, index) => list[index] ?? next(index));
+  if (changed === "at")
+    return { ...rate, values: stretch(values as number[], at.length + 1, () => Number(values.at(-1))) };
+  return {
+    ...rate,
+    at: stretch(
+      at as number[],
+      Math.max(0, values.length - 1),
+      (index) => Number(at.at(-1) ?? 0) + 10 * (index + 1 - at.length),
+    ),
+  };
 }
 
 /** A value that can be a constant, a schedule or, for a step size, a line search. */
@@ -44,23 +58,43 @@ export function rateField({ lab }: Host, fields: Fields, field: RateField): Temp
   const kinds = [
     { value: "constant", label: "constant" },
     ...schedules.map(({ key, name }) => ({ value: key, label: name, group: "Schedules" })),
-    ...(field.takesSearch ? searches : []).map(({ key, name }) => ({ value: key, label: name, group: "Line searches" })),
+    ...(field.takesSearch ? searches : []).map(({ key, name }) => ({
+      value: key,
+      label: name,
+      group: "Line searches",
+    })),
   ];
-  const rule = typeof value === "number" ? undefined : [...schedules, ...searches].find(({ key }) => key === value.kind);
+  const rule =
+    typeof value === "number" ? undefined : [...schedules, ...searches].find(({ key }) => key === value.kind);
   const choose = (kind: string) =>
     fields.attempt(id, () => {
-      const levels = typeof value === "number" ? [value] : (rule?.parameters ?? []).flatMap((each) => (each.isLevel ? (value[each.key] as number) : []));
+      const levels =
+        typeof value === "number"
+          ? [value]
+          : (rule?.parameters ?? []).flatMap((each) => (each.isLevel ? (value[each.key] as number) : []));
       const level = levels.length > 0 ? Math.max(...levels) : field.typical();
-      set(kind === "constant" ? level : { ...suggestRule(lab.engine, { kind, method: method.key, level, steps: lab.playback.lastStep() }) });
+      set(
+        kind === "constant"
+          ? level
+          : { ...suggestRule(lab.engine, { kind, method: method.key, level, steps: lab.playback.lastStep() }) },
+      );
     });
   const chooser = select(`How the ${parameter.label} is set`, kinds, rule?.key ?? "constant", choose);
-  if (typeof value === "number" || !rule) return fields.parameter(id, parameter, value, (to) => set(to as number), { beside: chooser, mark });
+  if (typeof value === "number" || !rule)
+    return fields.parameter(id, parameter, value, (to) => set(to as number), { beside: chooser, mark });
 
   const isOffered = (each: Parameter) => each.key !== "per" || lab.landscape.facts.rowCount > 0;
   const part = (each: Parameter) =>
-    fields.parameter(`${id}.${each.key}`, each, value[each.key], (to) => set(withMatchingLists({ ...value, [each.key]: to }, each.key)), each.isLevel ? { slider: parameter.slider, mark } : {});
+    fields.parameter(
+      `${id}.${each.key}`,
+      each,
+      value[each.key],
+      (to) => set(withMatchingLists({ ...value, [each.key]: to }, each.key)),
+      each.isLevel ? { slider: parameter.slider, mark } : {},
+    );
   return html`<div class="field plain" title=${parameter.help}>
-      <span class="name">${parameter.label} ${parameter.symbol ? math(parameter.symbol) : nothing}</span>${chooser}${fields.fault(id)}
+      <span class="name">${parameter.label} ${parameter.symbol ? math(parameter.symbol) : nothing}</span
+      >${chooser}${fields.fault(id)}
     </div>
     <div class="nested">
       <p class="note">${rule.equation}</p>

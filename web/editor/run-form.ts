@@ -33,19 +33,30 @@ export class RunForm {
       const change = (to: unknown) => set(parameter.key, to);
       if (!parameter.schedulable) return this.fields.parameter(id, parameter, run[parameter.key], change);
       const typical = () => Number(parameter.default);
-      return rateField(this.host, this.fields, { id, parameter, method, value: run[parameter.key] as Rate, set: change, takesSearch: false, typical });
+      return rateField(this.host, this.fields, {
+        id,
+        parameter,
+        method,
+        value: run[parameter.key] as Rate,
+        set: change,
+        takesSearch: false,
+        typical,
+      });
     };
     const [first, ...others] = method.parameters;
     const isProminent = first && first.key !== "eps";
     const takesBatch = method.stepSize !== "own" && lab.landscape.facts.rowCount > 1;
-    const applies = ({ when }: { when: string }) => !when.includes("=") || String(run[when.split("=")[0] ?? ""]) === when.split("=")[1];
+    const applies = ({ when }: { when: string }) =>
+      !when.includes("=") || String(run[when.split("=")[0] ?? ""]) === when.split("=")[1];
     return html`${method.stepSize === "own" ? nothing : this.#stepSize(index, method, run, (to) => set("lr", to))}
-      ${isProminent ? control(first) : nothing} ${takesBatch ? this.#batch(index, run.batch as Batch | undefined, (to) => set("batch", to)) : nothing}
+      ${isProminent ? control(first) : nothing}
+      ${takesBatch ? this.#batch(index, run.batch as Batch | undefined, (to) => set("batch", to)) : nothing}
       <details>
         <summary>More settings, and the rule</summary>
         ${(isProminent ? others : method.parameters).map(control)}
         <div class="field plain">
-          <span class="name">label</span>${this.fields.text(`run ${index} label`, "label", run.label ?? "", (to) => set("label", to || undefined))}
+          <span class="name">label</span
+          >${this.fields.text(`run ${index} label`, "label", run.label ?? "", (to) => set("label", to || undefined))}
         </div>
         ${checkbox("its own start", Boolean(run.start), (own) => set("start", own ? this.#besideStart() : undefined))}
         ${run.start ? startFields(this.host, this.fields, "own start", run.start, (to) => set("start", to)) : nothing}
@@ -58,7 +69,9 @@ export class RunForm {
   /** A little to one side, so that both handles can be grasped. */
   #besideStart(): number[] {
     const { scene, view } = this.host.lab;
-    return Array.from(scene.start, (value, axis) => (axis === 0 ? Number((value + (view.window[1] - view.window[0]) / 12).toPrecision(3)) : value));
+    return Array.from(scene.start, (value, axis) =>
+      axis === 0 ? Number((value + (view.window[1] - view.window[0]) / 12).toPrecision(3)) : value,
+    );
   }
 
   #stepSize(index: number, method: Method, run: Settings, set: (lr: Rate | Schedule) => void): TemplateResult {
@@ -73,16 +86,29 @@ export class RunForm {
     };
     const id = `run ${index} lr`;
     const parameter = lab.catalogue.stepSize;
-    const whole = rateField(this.host, this.fields, { id, parameter, method, value, set, takesSearch: method.takesSearch, typical, mark });
+    const whole = rateField(this.host, this.fields, {
+      id,
+      parameter,
+      method,
+      value,
+      set,
+      takesSearch: method.takesSearch,
+      typical,
+      mark,
+    });
 
     const { step } = playback;
     const canBranch = typeof value === "number" || (value.kind === "piecewise" && value.per === "step");
-    if (!canBranch || playback.isPlaying || playback.followsEnd || step === 0 || !focus || focus.step < step) return whole;
+    if (!canBranch || playback.isPlaying || playback.followsEnd || step === 0 || !focus || focus.step < step)
+      return whole;
     const toggle = (on: boolean) => {
       this.#fromHere = on;
       this.host.requestUpdate();
     };
-    const present = typeof value === "number" ? value : (value.values as number[])[(value.at as number[]).filter((time) => time <= step).length];
+    const present =
+      typeof value === "number"
+        ? value
+        : (value.values as number[])[(value.at as number[]).filter((time) => time <= step).length];
     const branch = (to: unknown) => set(changedFrom(step, value as Parameters<typeof changedFrom>[1], to as number));
     return html`${this.#fromHere ? this.fields.parameter(id, parameter, present, branch, { mark }) : whole}
     ${checkbox(`change it from here on (step ${step})`, this.#fromHere, toggle, "Keeps the path so far, and records the change as a piecewise schedule.")}`;

@@ -53,7 +53,9 @@ export class RunsEditor {
       if (lab.experiment !== experiment || run < 0) return;
       remedies.found[run] = experiment.race.remedy(run, lab.view.window);
       this.host.requestUpdate();
-      this.#timer = setTimeout(() => seek(experiment.outcomes.findIndex((outcome, other) => other > run && outcome.isTroubled)));
+      this.#timer = setTimeout(() =>
+        seek(experiment.outcomes.findIndex((outcome, other) => other > run && outcome.isTroubled)),
+      );
     };
     this.#timer = setTimeout(() => seek(experiment.outcomes.findIndex((outcome) => outcome.isTroubled)), remedyDelay);
   }
@@ -67,8 +69,12 @@ export class RunsEditor {
     const remedy = this.#remedies?.experiment === lab.experiment ? this.#remedies.found[index] : undefined;
     const options = this.#methods.map(({ key, name, family }) => ({ value: key, label: name, group: family }));
     const name = isSelected
-      ? html`<span class="title">${swatch(theme, index)}${select(`Method of ${label}`, options, run.method, (key) => this.#switch(index, run, key))}</span>`
-      : html`<button class="title" aria-label="Select ${label}" @click=${(event: Event) => this.#select(index, event)}>${swatch(theme, index)}<b>${label}</b></button>`;
+      ? html`<span class="title"
+          >${swatch(theme, index)}${select(`Method of ${label}`, options, run.method, (key) => this.#switch(index, run, key))}</span
+        >`
+      : html`<button class="title" aria-label="Select ${label}" @click=${(event: Event) => this.#select(index, event)}>
+          ${swatch(theme, index)}<b>${label}</b>
+        </button>`;
     return html`<div class="run ${isSelected ? "selected" : ""}" role="group" aria-label=${label}>
       <div class="row">${name}${iconButton("close", `Remove ${label}`, () => this.#remove(index))}</div>
       ${isSelected && method ? this.#form.render(index, method) : nothing}
@@ -99,7 +105,8 @@ export class RunsEditor {
     const { lab } = this.host;
     const { runs } = lab.experiment.scene;
     const method = this.#methods.find(({ key }) => runs.every((run) => run.method !== key)) ?? this.#methods[0];
-    if (method) lab.edit({ runs: [...runs, lab.suggest({ method: method.key })], view: { ...lab.scene.view, run: runs.length } });
+    if (method)
+      lab.edit({ runs: [...runs, lab.suggest({ method: method.key })], view: { ...lab.scene.view, run: runs.length } });
   }
 
   #remove(index: number): void {

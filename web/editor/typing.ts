@@ -9,14 +9,22 @@ function problemFrom(lab: Lab, old: Problem, text: string): { problem: Problem; 
   if (old.kind === "fit") {
     const { variables } = namesOf(lab.engine, text, Object.keys(old.data));
     if (variables.length === 0) throw new Error("The model needs a parameter to fit, such as w.");
-    const parameters = [...old.parameters.filter((name) => variables.includes(name)), ...variables.filter((name) => !old.parameters.includes(name))];
+    const parameters = [
+      ...old.parameters.filter((name) => variables.includes(name)),
+      ...variables.filter((name) => !old.parameters.includes(name)),
+    ];
     return { problem: { ...old, model: text, parameters }, dimension: parameters.length };
   }
   const { variables, needsList, constants } = namesOf(lab.engine, text);
   const kept = old.kind === "formula" ? new Map(Object.entries(old.constants ?? {})) : undefined;
   const values = Object.keys(constants).map((name) => [name, kept?.get(name) ?? 1] as const);
   return {
-    problem: { kind: "formula", formula: text, ...(needsList ? { variables } : {}), ...(values.length > 0 ? { constants: Object.fromEntries(values) } : {}) },
+    problem: {
+      kind: "formula",
+      formula: text,
+      ...(needsList ? { variables } : {}),
+      ...(values.length > 0 ? { constants: Object.fromEntries(values) } : {}),
+    },
     dimension: Math.max(1, variables.length),
   };
 }
@@ -31,7 +39,11 @@ function windowFor(lab: Lab, origin: Scene): Window {
 /** Whether a step size that was chosen for another function is plainly wrong for this one. */
 function isUnsuited(result: Progress, lr: number, suggested: number): boolean {
   const rose = (result.loss.at(-1) ?? 0) >= (result.loss[0] ?? 0);
-  return result.status !== "converged" && suggested !== lr && (result.status !== "max-steps" || rose || suggested > 10 * lr || suggested < lr / 3);
+  return (
+    result.status !== "converged" &&
+    suggested !== lr &&
+    (result.status !== "max-steps" || rose || suggested > 10 * lr || suggested < lr / 3)
+  );
 }
 
 /**
@@ -39,7 +51,12 @@ function isUnsuited(result: Progress, lr: number, suggested: number): boolean {
  * began, so that nothing is lost on the way through half-typed formulas. Runs that `mayRetune` get
  * settings that suit the new function if they need them. Returns the runs as they were, if any changed.
  */
-export function applyText(lab: Lab, origin: Scene, text: string, mayRetune: (run: number) => boolean): readonly Run[] | undefined {
+export function applyText(
+  lab: Lab,
+  origin: Scene,
+  text: string,
+  mayRetune: (run: number) => boolean,
+): readonly Run[] | undefined {
   const { problem, dimension } = problemFrom(lab, origin.problem, text);
   const runs = origin.runs.map((run) => (run.start ? { ...run, start: resized(run.start, dimension) } : run));
   lab.edit({ problem, start: resized(origin.start, dimension), runs }, "formula");
@@ -47,10 +64,13 @@ export function applyText(lab: Lab, origin: Scene, text: string, mayRetune: (run
 
   const retuned = runs.map((run, index) => {
     const result = lab.results[index];
-    if (!result || !mayRetune(index) || !("lr" in run) || typeof run.lr !== "number" || result.status === "converged") return run;
+    if (!result || !mayRetune(index) || !("lr" in run) || typeof run.lr !== "number" || result.status === "converged")
+      return run;
     const { method, label, start, batch } = run;
     const suggested = lab.suggest({ method, label, start, batch } as Run);
-    return "lr" in suggested && typeof suggested.lr === "number" && isUnsuited(result, run.lr, suggested.lr) ? suggested : run;
+    return "lr" in suggested && typeof suggested.lr === "number" && isUnsuited(result, run.lr, suggested.lr)
+      ? suggested
+      : run;
   });
   if (retuned.every((run, index) => run === runs[index])) return undefined;
   lab.edit({ runs: retuned }, "formula");

@@ -14,8 +14,17 @@ const mapKeys = [
 
 function help(dialog: Ref<HTMLDialogElement>): TemplateResult {
   return html`<dialog ${ref(dialog)} aria-label="Keyboard shortcuts">
-    <div class="row"><h2>Keyboard shortcuts</h2>${iconButton("close", "Close", () => dialog.value?.close())}</div>
-    <dl>${[...shortcuts, ...mapKeys].map(({ shown, does }) => html`<dt>${shown}</dt><dd>${does}</dd>`)}</dl>
+    <div class="row">
+      <h2>Keyboard shortcuts</h2>
+      ${iconButton("close", "Close", () => dialog.value?.close())}
+    </div>
+    <dl>
+      ${[...shortcuts, ...mapKeys].map(
+        ({ shown, does }) =>
+          html`<dt>${shown}</dt>
+            <dd>${does}</dd>`,
+      )}
+    </dl>
   </dialog>`;
 }
 

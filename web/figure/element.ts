@@ -2,6 +2,7 @@ import { html, LitElement, nothing, unsafeCSS, type PropertyValues, type Templat
 import { loadEngine, type Engine } from "../../wasm/engine.ts";
 import type { Scene } from "../../wasm/scene.ts";
 import { dark, light, type Theme } from "../draw/theme.ts";
+import { Flurry } from "../lab/flurry.ts";
 import { Lab } from "../lab/lab.ts";
 import { Memo } from "../lab/memo.ts";
 import { MapView } from "../views/map.ts";
@@ -43,7 +44,9 @@ export class Figure extends LitElement {
 
   static extend(extension: Extension): void {
     Figure.#extensions.push(extension);
-    Figure.#viewKinds.push(...extension.views.filter((view) => !Figure.#viewKinds.some((kind) => kind.key === view.key)));
+    Figure.#viewKinds.push(
+      ...extension.views.filter((view) => !Figure.#viewKinds.some((kind) => kind.key === view.key)),
+    );
     for (const figure of Figure.#connected) figure.requestUpdate();
   }
 
@@ -56,6 +59,7 @@ export class Figure extends LitElement {
   #ready: Promise<void> | undefined;
   readonly #theme = new Memo<Theme>();
   readonly #refresh = () => this.requestUpdate();
+  readonly #editing = new Flurry(this.#refresh);
 
   /** Resolves once the figure is drawn, and rejects if it cannot be. */
   get ready(): Promise<void> {
@@ -108,7 +112,8 @@ export class Figure extends LitElement {
 
   async #load(): Promise<void> {
     try {
-      if (typeof WebAssembly === "undefined") throw new Error("This browser has WebAssembly switched off, and the figure needs it.");
+      if (typeof WebAssembly === "undefined")
+        throw new Error("This browser has WebAssembly switched off, and the figure needs it.");
       this.#engine = await loadEngine();
       await this.updateComplete;
       if (this.#fault) throw new Error(this.#fault);
@@ -131,7 +136,9 @@ export class Figure extends LitElement {
     const lab = new Lab(engine, scene, this.#refresh, this.playground ? ["chart", "table"] : ["chart"]);
     this.#waiting = undefined;
     const host = this.#hostOf(lab);
-    const workbench = this.playground ? Figure.#extensions.findLast((extension) => extension.workbench)?.workbench?.(host) : undefined;
+    const workbench = this.playground
+      ? Figure.#extensions.findLast((extension) => extension.workbench)?.workbench?.(host)
+      : undefined;
     return { lab, map: new MapView(host), shelf: new Shelf(host, Figure.#viewKinds), workbench };
   }
 
@@ -150,31 +157,38 @@ export class Figure extends LitElement {
 
   #currentTheme(): Theme {
     const isDark = this.scheme ? this.scheme === "dark" : prefersDark.matches;
-    return this.#theme.get([isDark, this.projector], () => ({ ...(isDark ? dark : light), zoom: this.projector ? projectorZoom : 1 }));
+    return this.#theme.get([isDark, this.projector], () => ({
+      ...(isDark ? dark : light),
+      zoom: this.projector ? projectorZoom : 1,
+    }));
   }
 
   protected override render(): TemplateResult {
     const root = this.renderRoot as ShadowRoot;
     for (const sheet of Figure.#extensions.map((extension) => extension.styles?.styleSheet)) {
-      if (sheet && !root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+      if (sheet && !root.adoptedStyleSheets.includes(sheet))
+        root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
     }
     const theme = this.#currentTheme();
     const variables = Object.entries(theme.colors).map(([name, color]) => `--${name}: ${color}`);
     const style = [...variables, `--zoom: ${theme.zoom}`, `color-scheme: ${theme.scheme}`].join(";");
     return html`<div class="figure ${this.#parts?.workbench ? "playground" : "embedded"}" .style=${style}>
-      ${this.#fault ? html`<p class="fault" role="alert">${this.#fault}</p>` : nothing} ${this.#parts ? this.#layout(this.#parts) : nothing}
+      ${this.#fault ? html`<p class="fault" role="alert">${this.#fault}</p>` : nothing}
+      ${this.#parts ? this.#layout(this.#parts) : nothing}
     </div>`;
   }
 
   #layout({ lab, map, shelf, workbench }: Parts): TemplateResult {
     const views = shelf.views();
-    // Not every step of a playback, which would bury a screen reader in speech.
-    this.#announcement = lab.playback.isPlaying ? this.#announcement : describeFocus(lab);
+    // Not every moment of a playback or a drag, which would bury a screen reader in speech.
+    if (!lab.playback.isPlaying && !this.#editing.isOn([lab.results])) this.#announcement = describeFocus(lab);
     const stage = html`<div class="stage">
       ${views.find((view) => view.stage)?.stage?.() ?? map.render(views, describeScene(lab))} ${transport(map.host)}
       <p class="unseen" role="status">${this.#announcement}</p>
     </div>`;
-    if (!workbench) return html`${stage}<div class="panels">${outcomes(map.host)}${shelf.panels()}</div>`;
+    if (!workbench)
+      return html`${stage}
+        <div class="panels">${outcomes(map.host)}${shelf.panels()}</div>`;
     return html`${workbench.toolbar()}
       <div class="bench">
         <div class="problem">${workbench.problem()}</div>

@@ -12,7 +12,8 @@ Figure.loadExtras = () =>
     const script = document.createElement("script");
     script.src = new URL("descent-lab-extras.js", address || document.baseURI).href;
     script.onload = () => resolve();
-    script.onerror = () => reject(new Error("This figure needs descent-lab-extras.js, in the same folder as descent-lab.js."));
+    script.onerror = () =>
+      reject(new Error("This figure needs descent-lab-extras.js, in the same folder as descent-lab.js."));
     document.head.append(script);
   }));
 

@@ -40,7 +40,13 @@ export class Shelf {
     return html`${repeat(
       open,
       ([kind]) => kind.key,
-      ([kind, view]) => (view.panel ? html`<section class="panel" data-view=${kind.key}><h2>${kind.title}</h2>${view.panel()}</section>` : nothing),
+      ([kind, view]) =>
+        view.panel
+          ? html`<section class="panel" data-view=${kind.key}>
+              <h2>${kind.title}</h2>
+              ${view.panel()}
+            </section>`
+          : nothing,
     )}`;
   }
 
@@ -51,12 +57,14 @@ export class Shelf {
 
   #toggle(kind: ViewKind): void {
     const { lab } = this.host;
-    const others = () => (lab.view.show ?? [...this.#open.keys()].map(({ key }) => key)).filter((key) => key !== kind.key);
+    const others = () =>
+      (lab.view.show ?? [...this.#open.keys()].map(({ key }) => key)).filter((key) => key !== kind.key);
     const hide = () => lab.look({ show: others() });
     const view = this.#open.get(kind);
     if (view?.close) view.close(hide);
     else if (view) hide();
     else lab.look({ show: [kind.key, ...others()] });
-    if (!view && kind.explainsStep && lab.playback.followsEnd) lab.playback.seek(Math.min(2, (lab.focus?.result.lr.length ?? 1) - 1));
+    if (!view && kind.explainsStep && lab.playback.followsEnd)
+      lab.playback.seek(Math.min(2, (lab.focus?.result.lr.length ?? 1) - 1));
   }
 }

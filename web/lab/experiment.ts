@@ -33,7 +33,8 @@ export class Experiment {
 
   /** Throws if the scene is refused. It shares the landscape of a `previous` one with the same problem. */
   constructor(engine: Engine, scene: Scene, previous?: Experiment) {
-    const isShared = previous && previous.scene.problem === scene.problem && previous.scene.start.length === scene.start.length;
+    const isShared =
+      previous && previous.scene.problem === scene.problem && previous.scene.start.length === scene.start.length;
     this.landscape = isShared ? previous.landscape : openLandscape(engine, scene);
     try {
       const hasBatches = Array.isArray(scene.runs) && scene.runs.some((run: object | null) => run && "batch" in run);
@@ -50,7 +51,7 @@ export class Experiment {
   /** Runs for about this many milliseconds. */
   work(budget: number): void {
     const deadline = performance.now() + budget;
-    for (let now = performance.now(); this.isRunning && now < deadline; ) {
+    for (let now = performance.now(); this.isRunning && now < deadline;) {
       this.isRunning = this.race.advance(this.#chunk);
       const spent = performance.now() - now;
       this.#chunk = Math.ceil(this.#chunk * (spent < 0.5 ? 4 : spent > 4 ? 0.5 : 1));

@@ -68,7 +68,12 @@ export class Lab {
     const result = this.results[this.selected];
     if (!result || result.theta.length === 0) return undefined;
     const step = Math.min(this.playback.step, result.lr.length);
-    return { run: this.selected, step, point: result.theta.subarray(step * this.dimension, (step + 1) * this.dimension), result };
+    return {
+      run: this.selected,
+      step,
+      point: result.theta.subarray(step * this.dimension, (step + 1) * this.dimension),
+      result,
+    };
   }
 
   /** Throws if the change is refused, and then nothing changes. Edits of one `gesture` are undone together. */
@@ -117,7 +122,9 @@ export class Lab {
 
   /** `draft` with a step size that suits the scene. */
   suggest(draft: { method: string }): Run {
-    return borrowing(new Race(this.engine, { ...this.scene, runs: [] }, {}, this.landscape), (race) => race.suggest(draft));
+    return borrowing(new Race(this.engine, { ...this.scene, runs: [] }, {}, this.landscape), (race) =>
+      race.suggest(draft),
+    );
   }
 
   dispose(): void {

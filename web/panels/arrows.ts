@@ -8,7 +8,10 @@ const spacing = 38;
 /** −∇J on a lattice. Length grows with the root of the slope, so that gentle ground still shows a direction. */
 function field({ lab, theme }: Host, { frame }: MapContext): Shape[] {
   const { left, top, width, height } = frame.box;
-  const places = cross(range(left + spacing / 2, left + width, spacing), range(top + spacing / 2, top + height, spacing));
+  const places = cross(
+    range(left + spacing / 2, left + width, spacing),
+    range(top + spacing / 2, top + height, spacing),
+  );
   const held = Array.from(lab.scene.start).slice(2);
   const { gradients } = lab.landscape.sample(places.flatMap((at) => [...frame.valueAt(at), ...held]));
   const pulls = places.map((_, index) => frame.move(pointAt(gradients.subarray(index * lab.dimension), 0)));
@@ -16,7 +19,9 @@ function field({ lab, theme }: Host, { frame }: MapContext): Shape[] {
   return places.flatMap((at, index) => {
     const pull = pulls[index] ?? [0, 0];
     const half = resized(pull, 0.4 * spacing * Math.sqrt(Math.min(1, 0.04 + Math.hypot(...pull) / steep)));
-    return Math.hypot(...half) > 0 ? arrow(shifted(at, half), shifted(at, half, -1), { color: theme.colors.muted, width: 0.9 }) : [];
+    return Math.hypot(...half) > 0
+      ? arrow(shifted(at, half), shifted(at, half, -1), { color: theme.colors.muted, width: 0.9 })
+      : [];
   });
 }
 
@@ -27,6 +32,9 @@ export const arrows: ViewKind = {
   create(host) {
     const shapes = new Memo<Shape[]>();
     const { lab } = host;
-    return { underlay: (map) => shapes.get([map.frame, lab.landscape, lab.scene.start.slice(2).join(), host.theme], () => field(host, map)) };
+    return {
+      underlay: (map) =>
+        shapes.get([map.frame, lab.landscape, lab.scene.start.slice(2).join(), host.theme], () => field(host, map)),
+    };
   },
 };

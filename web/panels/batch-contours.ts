@@ -10,16 +10,35 @@ import { stepAtCursor } from "./cursor.ts";
 /** The landscape as this step sees it: the loss of its batch's rows alone. */
 function contoursOf({ lab, theme }: Host, { frame }: MapContext, rows: number[] | undefined): Shape[] {
   const { color } = styleOf(theme, lab.selected);
-  const caption = (words: string) => text([frame.box.left + 8, frame.box.top + frame.box.height - 32], words, { color, halo: theme.colors.paper, bold: true });
+  const caption = (words: string) =>
+    text([frame.box.left + 8, frame.box.top + frame.box.height - 32], words, {
+      color,
+      halo: theme.colors.paper,
+      bold: true,
+    });
   if (!rows) return [caption("The selected run uses every row, so its batch's contours are the map's.")];
   const problem = lab.scene.problem as FitProblem;
-  const data = Object.fromEntries(Object.entries(problem.data).map(([name, column]) => [name, rows.map((row) => column[row] ?? NaN)]));
-  const points = borrowing(new Landscape(lab.engine, { ...problem, data, validation: undefined }, lab.dimension), (batch) =>
-    lab.dimension === 1
-      ? frame.placeAll(batch.curve(frame.window[0], frame.window[1], 400).points)
-      : contourPoints(frame, trace(batch, frame, { cell: rows.length > 30 ? 24 : 12, through: lab.scene.start, view: { levels: 8, spacing: lab.view.spacing } })),
+  const data = Object.fromEntries(
+    Object.entries(problem.data).map(([name, column]) => [name, rows.map((row) => column[row] ?? NaN)]),
   );
-  return [line(points, { color, width: 1, opacity: 0.8 }), caption(`The loss of this step's ${rows.length === 1 ? "row" : `${rows.length} rows`}`)];
+  const points = borrowing(
+    new Landscape(lab.engine, { ...problem, data, validation: undefined }, lab.dimension),
+    (batch) =>
+      lab.dimension === 1
+        ? frame.placeAll(batch.curve(frame.window[0], frame.window[1], 400).points)
+        : contourPoints(
+            frame,
+            trace(batch, frame, {
+              cell: rows.length > 30 ? 24 : 12,
+              through: lab.scene.start,
+              view: { levels: 8, spacing: lab.view.spacing },
+            }),
+          ),
+  );
+  return [
+    line(points, { color, width: 1, opacity: 0.8 }),
+    caption(`The loss of this step's ${rows.length === 1 ? "row" : `${rows.length} rows`}`),
+  ];
 }
 
 export const batchContours: ViewKind = {
@@ -30,6 +49,9 @@ export const batchContours: ViewKind = {
   create(host) {
     const step = stepAtCursor(host.lab);
     const shapes = new Memo<Shape[]>();
-    return { overlay: (map) => shapes.get([step.get(), map.frame, host.theme], () => contoursOf(host, map, step.get()?.batch?.rows)) };
+    return {
+      overlay: (map) =>
+        shapes.get([step.get(), map.frame, host.theme], () => contoursOf(host, map, step.get()?.batch?.rows)),
+    };
   },
 };

@@ -19,7 +19,10 @@ export class AtCursor<Answer> {
 
   get(...more: unknown[]): Answer | undefined {
     const { focus, results } = this.lab;
-    return this.#answer.get([results, focus?.run, focus?.step, ...more], () => focus && this.ask(focus.run, focus.step));
+    return this.#answer.get(
+      [results, focus?.run, focus?.step, ...more],
+      () => focus && this.ask(focus.run, focus.step),
+    );
   }
 }
 
@@ -30,7 +33,9 @@ export const nothingToExplain = html`<p class="note">The selected run has no poi
 /** Which run and step a panel is about. */
 export function subject({ lab, theme }: Host): TemplateResult {
   const step = lab.focus?.step ?? 0;
-  return html`<p>${swatch(theme, lab.selected)} ${lab.labels[lab.selected]}, from θ${subscript(step)} to θ${subscript(step + 1)}</p>`;
+  return html`<p>
+    ${swatch(theme, lab.selected)} ${lab.labels[lab.selected]}, from θ${subscript(step)} to θ${subscript(step + 1)}
+  </p>`;
 }
 
 /** A label that stands clear of `at`, on the side that `away` points to. */
@@ -44,5 +49,8 @@ export function labelToward(at: Point, away: Point, words: string, color: string
 export function boldArrow(from: Point, to: Point, stroke: Stroke, theme: Theme): Shape[] {
   if (!(Math.hypot(...between(from, to)) > 1.5)) return [];
   const far = shifted(from, resized(between(from, to), Math.min(3000, Math.hypot(...between(from, to)))));
-  return [...arrow(from, far, { color: theme.colors.paper, width: stroke.width + 2.5, opacity: 0.8 }).slice(0, 1), ...arrow(from, far, stroke)];
+  return [
+    ...arrow(from, far, { color: theme.colors.paper, width: stroke.width + 2.5, opacity: 0.8 }).slice(0, 1),
+    ...arrow(from, far, stroke),
+  ];
 }

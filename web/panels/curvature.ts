@@ -27,13 +27,19 @@ class CurvatureView implements View {
     if (!curvature) return nothingToExplain;
     const { values, vectors, kappa, axisRatio, stepLimit } = curvature;
     if (values.length === 0) return html`<p class="note">The Hessian is not finite at this point.</p>`;
-    const fact = (name: string, value: string) => html`<dt>${name}</dt><dd>${value}</dd>`;
+    const fact = (name: string, value: string) =>
+      html`<dt>${name}</dt>
+        <dd>${value}</dd>`;
     const { isQuadratic } = lab.landscape.facts;
-    return html`<p class="note">The Hessian ${isQuadratic ? "everywhere" : `at θ${subscript(lab.focus?.step ?? 0)}`}:</p>
+    return html`<p class="note">
+        The Hessian ${isQuadratic ? "everywhere" : `at θ${subscript(lab.focus?.step ?? 0)}`}:
+      </p>
       <dl class="facts">
         ${extremesOf(curvature).map((axis) => [
           fact(`eigenvalue λ${subscript(axis + 1)}`, formatNumber(values[axis])),
-          values.length > 1 ? fact(`eigenvector u${subscript(axis + 1)}`, formatPoint(vectors[axis] ?? [], 4)) : nothing,
+          values.length > 1
+            ? fact(`eigenvector u${subscript(axis + 1)}`, formatPoint(vectors[axis] ?? [], 4))
+            : nothing,
         ])}
         ${kappa && values.length > 1 ? [fact("condition number κ", formatNumber(kappa)), fact("axis ratio √κ", formatNumber(axisRatio))] : nothing}
         ${stepLimit ? fact("step size limit 2/λmax", formatNumber(stepLimit)) : nothing}
@@ -51,7 +57,10 @@ class CurvatureView implements View {
     const origin = place(lab.focus.point);
     const [flat, steep] = curvature.vectors.map((vector) => frame.move(vector)) as [Point, Point];
     const scale = longestArm / Math.hypot(...flat);
-    const arms = [resized(flat, longestArm), curvature.axisRatio ? shifted([0, 0], steep, scale / curvature.axisRatio) : resized(steep, longestArm)] as const;
+    const arms = [
+      resized(flat, longestArm),
+      curvature.axisRatio ? shifted([0, 0], steep, scale / curvature.axisRatio) : resized(steep, longestArm),
+    ] as const;
     const bowl: Shape[] = [
       { kind: "area", points: ellipse(origin, ...arms), color: accent, opacity: 0.14 },
       line(ellipse(origin, ...arms), { color: accent, width: 1 }),
@@ -63,8 +72,18 @@ class CurvatureView implements View {
         const color = value < 0 ? warning : accent;
         const reach = resized(arm, Math.max(20, Math.hypot(...arm)));
         return [
-          line([...shifted(origin, reach, -1), ...shifted(origin, reach)], { color, width: 1.8, dash: value < 0 ? [5, 3] : [] }),
-          labelToward(shifted(origin, reach), reach, `λ${subscript(axis + 1)} = ${formatNumber(value, 3)}`, color, theme),
+          line([...shifted(origin, reach, -1), ...shifted(origin, reach)], {
+            color,
+            width: 1.8,
+            dash: value < 0 ? [5, 3] : [],
+          }),
+          labelToward(
+            shifted(origin, reach),
+            reach,
+            `λ${subscript(axis + 1)} = ${formatNumber(value, 3)}`,
+            color,
+            theme,
+          ),
         ];
       }),
     ];

@@ -62,33 +62,86 @@ export function modelShapes({ lab, theme }: Host, problem: FitProblem, layout: L
     const stroke = { ...styleOf(theme, run), width: run === lab.selected ? 2.4 : 1.2 };
     const point = theta.subarray(step * lab.dimension, (step + 1) * lab.dimension);
     return borrowing(modelAt(lab, problem, point, problem.loss === "logistic" && !layout.isPlane), (model): Shape[] => {
-      if (layout.isPlane) return [line(contourPoints(frame, trace(model, frame, { cell: 8, through: features.map(() => 0), levels: [0] })), stroke)];
-      const curve = features.length > 1 ? [] : [line(frame.placeAll(model.curve(frame.window[0], frame.window[1], 300).points), stroke)];
+      if (layout.isPlane)
+        return [
+          line(
+            contourPoints(frame, trace(model, frame, { cell: 8, through: features.map(() => 0), levels: [0] })),
+            stroke,
+          ),
+        ];
+      const curve =
+        features.length > 1
+          ? []
+          : [line(frame.placeAll(model.curve(frame.window[0], frame.window[1], 300).points), stroke)];
       if (run !== lab.selected) return curve;
-      const { values } = model.sample(rows.flatMap((row) => (features.length > 0 ? features.map((name) => problem.data[name]?.[row] ?? 0) : 0)));
+      const { values } = model.sample(
+        rows.flatMap((row) => (features.length > 0 ? features.map((name) => problem.data[name]?.[row] ?? 0) : 0)),
+      );
       const ends = rows.map((row, index) => [rowAt(layout, problem.data, row), values[index] ?? NaN] as const);
       const residuals = frame.placeAll(ends.flatMap(([[x, y], predicted]) => [x, y, x, predicted, NaN, NaN]));
       // With more features than axes there is no one curve, only a prediction for each row.
-      const predictions: Shape = { kind: "marks", points: frame.placeAll(ends.flatMap(([[x], predicted]) => [x, predicted])), marker: "diamond", radius: 2, color: stroke.color };
-      return [line(residuals, { color: stroke.color, width: 1, opacity: 0.45 }), ...(features.length > 1 ? [predictions] : curve)];
+      const predictions: Shape = {
+        kind: "marks",
+        points: frame.placeAll(ends.flatMap(([[x], predicted]) => [x, predicted])),
+        marker: "diamond",
+        radius: 2,
+        color: stroke.color,
+      };
+      return [
+        line(residuals, { color: stroke.color, width: 1, opacity: 0.45 }),
+        ...(features.length > 1 ? [predictions] : curve),
+      ];
     });
   });
 }
 
-export function pointShapes({ lab, theme }: Host, problem: FitProblem, layout: Layout, frame: Frame, lit: number[]): Shape[] {
+export function pointShapes(
+  { lab, theme }: Host,
+  problem: FitProblem,
+  layout: Layout,
+  frame: Frame,
+  lit: number[],
+): Shape[] {
   const { ink, paper, muted } = theme.colors;
-  const placed = (columns: Columns, rows: number[]) => frame.placeAll(rows.flatMap((row) => rowAt(layout, columns, row)));
+  const placed = (columns: Columns, rows: number[]) =>
+    frame.placeAll(rows.flatMap((row) => rowAt(layout, columns, row)));
   const isZero = (columns: Columns, row: number) => layout.isPlane && columns[problem.target ?? "y"]?.[row] === 0;
   const set = (columns: Columns, marker: "circle" | "square", color: string, isHollow: boolean): Shape[] => {
     const rows = rowsOf(columns);
     const radius = rows.length > 150 ? 1.6 : rows.length > 12 ? 2.7 : 4;
     return [
-      { kind: "marks", points: placed(columns, rows.filter((row) => !isHollow && !isZero(columns, row))), marker, radius, color },
-      { kind: "marks", points: placed(columns, rows.filter((row) => isHollow || isZero(columns, row))), marker, radius: radius - 0.8, color: paper, edge: color },
+      {
+        kind: "marks",
+        points: placed(
+          columns,
+          rows.filter((row) => !isHollow && !isZero(columns, row)),
+        ),
+        marker,
+        radius,
+        color,
+      },
+      {
+        kind: "marks",
+        points: placed(
+          columns,
+          rows.filter((row) => isHollow || isZero(columns, row)),
+        ),
+        marker,
+        radius: radius - 0.8,
+        color: paper,
+        edge: color,
+      },
     ];
   };
   return [
-    { kind: "marks", points: placed(problem.data, lit.slice(0, mostDrawn)), marker: "circle", radius: 7, color: styleOf(theme, lab.selected).color, opacity: 0.55 },
+    {
+      kind: "marks",
+      points: placed(problem.data, lit.slice(0, mostDrawn)),
+      marker: "circle",
+      radius: 7,
+      color: styleOf(theme, lab.selected).color,
+      opacity: 0.55,
+    },
     ...(problem.validation ? set(problem.validation, "square", muted, !layout.isPlane) : []),
     ...set(problem.data, "circle", ink, false),
   ];

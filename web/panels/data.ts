@@ -48,7 +48,9 @@ class DataView implements View {
     this.#row = Math.min(this.#row, rowCount - 1);
     const { isPlane } = this.#layout;
     const key = [
-      isPlane ? "Filled points are 1 and hollow ones 0; each line is a run's decision boundary." : "Thin lines are the selected run's residuals.",
+      isPlane
+        ? "Filled points are 1 and hollow ones 0; each line is a run's decision boundary."
+        : "Thin lines are the selected run's residuals.",
       this.#step.get()?.batch ? "This step's batch is lit." : "",
       validationRowCount > 0 ? "Squares are the validation set." : "",
     ].join(" ");
@@ -65,16 +67,24 @@ class DataView implements View {
   #draw(size: Size): Shape[] {
     const [problem, layout] = [this.#problem, this.#layout];
     const frame = new Frame(boxWithin(size), this.#window);
-    if (size.width !== this.#drawn?.size.width || size.height !== this.#drawn.size.height) queueMicrotask(() => this.host.requestUpdate());
+    if (size.width !== this.#drawn?.size.width || size.height !== this.#drawn.size.height)
+      queueMicrotask(() => this.host.requestUpdate());
     this.#drawn = { frame, size };
-    const shapes = [...modelShapes(this.host, problem, layout, frame), ...pointShapes(this.host, problem, layout, frame, this.#step.get()?.batch?.rows ?? [])];
-    return [...axes(frame, this.host.theme, { xName: layout.across ?? "row", yName: layout.up }), clip(frame.box, shapes)];
+    const shapes = [
+      ...modelShapes(this.host, problem, layout, frame),
+      ...pointShapes(this.host, problem, layout, frame, this.#step.get()?.batch?.rows ?? []),
+    ];
+    return [
+      ...axes(frame, this.host.theme, { xName: layout.across ?? "row", yName: layout.up }),
+      clip(frame.box, shapes),
+    ];
   }
 
   #form(rowCount: number): TemplateResult {
     const fields = this.#fields;
     const choose = (number: number) => {
-      if (!Number.isInteger(number) || number < 1 || number > rowCount) throw new Error(`Must be a row from 1 to ${rowCount}.`);
+      if (!Number.isInteger(number) || number < 1 || number > rowCount)
+        throw new Error(`Must be a row from 1 to ${rowCount}.`);
       this.#row = number - 1;
     };
     const columns = Object.entries(this.#problem.data);
@@ -84,7 +94,9 @@ class DataView implements View {
         ${fields.box({ id: `cell ${name}`, label: `${name} of this row`, value: column[this.#row] ?? 0, isSigned: true, set: (to) => this.#setCells({ [name]: to }, false) })}
       </span>`;
     return html`<div class="coordinates">
-        <span class="coordinate">row ${fields.box({ id: "row", label: "row", value: this.#row + 1, isWhole: true, set: choose })}</span>
+        <span class="coordinate"
+          >row ${fields.box({ id: "row", label: "row", value: this.#row + 1, isWhole: true, set: choose })}</span
+        >
         ${columns.map(cell)}
       </div>
       ${["row", "rows", ...columns.map(([name]) => `cell ${name}`)].map((id) => fields.fault(id))}
@@ -96,29 +108,46 @@ class DataView implements View {
 
   #edit(change: (column: number[], name: string) => number[], keepsWindow: boolean, gesture?: string): void {
     const window = this.#window;
-    const data = Object.fromEntries(Object.entries(this.#problem.data).map(([name, column]) => [name, change(Array.from(column), name)]));
+    const data = Object.fromEntries(
+      Object.entries(this.#problem.data).map(([name, column]) => [name, change(Array.from(column), name)]),
+    );
     this.host.lab.edit({ problem: { ...this.#problem, data } }, gesture);
     if (keepsWindow) this.#held = { data, window };
   }
 
   #setCells(cells: Record<string, number>, keepsWindow: boolean): void {
-    this.#edit((column, name) => (Object.hasOwn(cells, name) ? column.with(this.#row, cells[name] ?? 0) : column), keepsWindow, `row ${this.#row}`);
+    this.#edit(
+      (column, name) => (Object.hasOwn(cells, name) ? column.with(this.#row, cells[name] ?? 0) : column),
+      keepsWindow,
+      `row ${this.#row}`,
+    );
   }
 
   /** The cells that put a row at this place; a class stays 0 or 1. */
   #cellsAt(frame: Frame, [x, y]: Point): Record<string, number> {
     const { across, up, isPlane } = this.#layout;
     const { left, top, width, height } = frame.box;
-    const values = frame.roundValueAt([Math.max(left, Math.min(left + width, x)), Math.max(top, Math.min(top + height, y))]);
+    const values = frame.roundValueAt([
+      Math.max(left, Math.min(left + width, x)),
+      Math.max(top, Math.min(top + height, y)),
+    ]);
     const isClass = this.#problem.loss === "logistic" && !isPlane;
-    return { ...(across === undefined ? {} : { [across]: values[0] }), [up]: isClass ? Number(values[1] > 0.5) : values[1] };
+    return {
+      ...(across === undefined ? {} : { [across]: values[0] }),
+      [up]: isClass ? Number(values[1] > 0.5) : values[1],
+    };
   }
 
   /** Like the selected row, in the middle of the picture. */
   #add(): void {
     const frame = this.#drawn?.frame;
-    const cells = frame ? this.#cellsAt(frame, [frame.box.left + frame.box.width / 2, frame.box.top + frame.box.height / 2]) : {};
-    this.#edit((column, name) => [...column, (Object.hasOwn(cells, name) ? cells[name] : column[this.#row]) ?? 0], true);
+    const cells = frame
+      ? this.#cellsAt(frame, [frame.box.left + frame.box.width / 2, frame.box.top + frame.box.height / 2])
+      : {};
+    this.#edit(
+      (column, name) => [...column, (Object.hasOwn(cells, name) ? cells[name] : column[this.#row]) ?? 0],
+      true,
+    );
     this.#row = this.host.lab.landscape.facts.rowCount - 1;
   }
 
@@ -153,4 +182,9 @@ class DataView implements View {
   };
 }
 
-export const data: ViewKind = { key: "data", title: "Data", suits: (lab) => lab.landscape.facts.rowCount > 0, create: (host) => new DataView(host) };
+export const data: ViewKind = {
+  key: "data",
+  title: "Data",
+  suits: (lab) => lab.landscape.facts.rowCount > 0,
+  create: (host) => new DataView(host),
+};

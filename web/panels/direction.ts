@@ -18,7 +18,9 @@ class DirectionView implements View {
 
   constructor(readonly host: Host) {
     this.#fields = new Fields(host);
-    this.#phi = new AtCursor(host.lab, (run, step) => host.lab.race.line(run, step, { angle: this.#angle, reach: this.#reach }));
+    this.#phi = new AtCursor(host.lab, (run, step) =>
+      host.lab.race.line(run, step, { angle: this.#angle, reach: this.#reach }),
+    );
   }
 
   get #reach(): number {
@@ -41,9 +43,14 @@ class DirectionView implements View {
     const phi = this.#line;
     if (!phi) return nothingToExplain;
     const slider = { min: 0, max: 360, scale: "linear" } as const;
-    return html`<p class="note">Turn s here or on the map. Any direction in the shaded half lowers the loss at first.</p>
-      ${this.#fields.number({ id: "angle", label: "angle in degrees", value: this.#angle, slider, set: this.#turn })} ${descentTest(phi)}
-      <div class="chart">${plot(theme, "The loss along the chosen direction", (size) => [lineShapes(phi, size, theme.colors.accent, theme)])}</div>`;
+    return html`<p class="note">
+        Turn s here or on the map. Any direction in the shaded half lowers the loss at first.
+      </p>
+      ${this.#fields.number({ id: "angle", label: "angle in degrees", value: this.#angle, slider, set: this.#turn })}
+      ${descentTest(phi)}
+      <div class="chart">
+        ${plot(theme, "The loss along the chosen direction", (size) => [lineShapes(phi, size, theme.colors.accent, theme)])}
+      </div>`;
   }
 
   #geometry({ frame, place }: MapContext): { phi: Line; origin: Point; along: Point } | undefined {
@@ -83,7 +90,13 @@ class DirectionView implements View {
       const [dx, dy] = between(map.frame.valueAt(geometry.origin), map.frame.valueAt(to));
       this.#turn(Math.round(360 + (Math.atan2(dy, dx) * 180) / Math.PI) % 360);
     };
-    return [{ label: `Direction s, at ${this.#angle} degrees`, at: shifted(geometry.origin, resized(geometry.along, armLength)), moveTo }];
+    return [
+      {
+        label: `Direction s, at ${this.#angle} degrees`,
+        at: shifted(geometry.origin, resized(geometry.along, armLength)),
+        moveTo,
+      },
+    ];
   }
 }
 

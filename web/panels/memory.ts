@@ -16,7 +16,11 @@ function bars({ lab, theme }: Host, weights: Float64Array, size: Size): Shape[] 
   const width = (0.72 * frame.box.width) / slots;
   const { color } = styleOf(theme, lab.selected);
   const bar = (weight: number, age: number) =>
-    rectangle({ left: frame.x(newest - age) - width / 2, top: frame.y(weight), width, height: frame.y(0) - frame.y(weight) }, color, age === 0 ? 1 : 0.6);
+    rectangle(
+      { left: frame.x(newest - age) - width / 2, top: frame.y(weight), width, height: frame.y(0) - frame.y(weight) },
+      color,
+      age === 0 ? 1 : 0.6,
+    );
   return [...axes(frame, theme, { grid: true, wholeX: true }), ...Array.from(weights, bar)];
 }
 
@@ -26,7 +30,10 @@ function create(host: Host): View {
     const remembered = memory.get();
     if (!remembered) return nothingToExplain;
     const { weights, total } = remembered;
-    if (weights.length === 0) return html`<p class="note">${host.lab.labels[host.lab.selected]} keeps no running sum of past gradients. Select a run that does.</p>`;
+    if (weights.length === 0)
+      return html`<p class="note">
+        ${host.lab.labels[host.lab.selected]} keeps no running sum of past gradients. Select a run that does.
+      </p>`;
     const newest = Array.from(weights.subarray(0, 4), (weight) => formatNumber(weight, 4)).join(", ");
     const summary = `Newest first, the weights are ${newest}${weights.length > 4 ? ", …" : ""}; the ${weights.length} shown add up to ${formatNumber(total, 4)}.`;
     return html`${subject(host)}

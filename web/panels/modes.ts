@@ -28,15 +28,32 @@ export class ModesPanel {
     const names = own.modes.map((_, mode) => `z${subscript(mode === 0 ? 1 : lab.dimension)}`);
     const rate = (value: number | null) => (value === null ? "—" : formatNumber(value, 4));
     const picture = html`<p class="note">Turned to its own axes, z = U<sup>T</sup>θ:</p>
-      <div class="chart">${plot(theme, "The same race, in the coordinates of the eigenvectors", (size) => this.#drawPicture(size, all, own, names))}</div>`;
-    const drawDecay = (size: Size) => [this.#decay.get([own, size.width, size.height, theme], () => this.#drawDecay(size, own, names))];
+      <div class="chart">
+        ${plot(theme, "The same race, in the coordinates of the eigenvectors", (size) => this.#drawPicture(size, all, own, names))}
+      </div>`;
+    const drawDecay = (size: Size) => [
+      this.#decay.get([own, size.width, size.height, theme], () => this.#drawDecay(size, own, names)),
+    ];
     return html`${own.modes.length > 1 ? picture : nothing}
       <p class="note">How far ${lab.labels[lab.selected]} is from the middle along each axis, by step:</p>
       <div class="chart short">${plot(theme, "The error along each eigenvector, by step", drawDecay)}</div>
       <table class="rates">
-        <thead><tr><th scope="col">factor each step</th><th scope="col">predicted</th><th scope="col">measured</th></tr></thead>
+        <thead>
+          <tr>
+            <th scope="col">factor each step</th>
+            <th scope="col">predicted</th>
+            <th scope="col">measured</th>
+          </tr>
+        </thead>
         <tbody>
-          ${own.modes.map(({ predicted, measured }, mode) => html`<tr><th scope="row">${names[mode]}</th><td>${rate(predicted)}</td><td>${rate(measured)}</td></tr>`)}
+          ${own.modes.map(
+            ({ predicted, measured }, mode) =>
+              html`<tr>
+                <th scope="row">${names[mode]}</th>
+                <td>${rate(predicted)}</td>
+                <td>${rate(measured)}</td>
+              </tr>`,
+          )}
         </tbody>
       </table>
       ${own.modes.some(({ predicted }) => predicted === null) ? html`<p class="note">There is no simple prediction for this run's settings.</p>` : nothing}`;
@@ -53,12 +70,21 @@ export class ModesPanel {
       };
       const frame = Frame.undistorted(boxWithin(size), [...span(0), ...span(1)]);
       const Q = modes.map(({ curvature }, row) => modes.map((_, column) => (row === column ? curvature : 0)));
-      const traced = borrowing(new Landscape(lab.engine, { kind: "quadratic", Q, b: modes.map(({ pull }) => pull) }, 2), (bowl) =>
-        trace(bowl, frame, { cell: 6, through: [0, 0], view: { levels: 12, spacing: "even" } }),
+      const traced = borrowing(
+        new Landscape(lab.engine, { kind: "quadratic", Q, b: modes.map(({ pull }) => pull) }, 2),
+        (bowl) => trace(bowl, frame, { cell: 6, through: [0, 0], view: { levels: 12, spacing: "even" } }),
       );
       const trailOf = ({ z: { 0: across = [], 1: up = [] } }: { z: Record<number, ArrayLike<number>> }) =>
-        new Trail(frame.box, across.length, (step) => frame.x(across[step] ?? NaN), (step) => frame.y(up[step] ?? NaN));
-      return { ground: [clip(frame.box, terrain(frame, traced, theme)), ...axes(frame, theme, { xName, yName })], trails: all.map(trailOf) };
+        new Trail(
+          frame.box,
+          across.length,
+          (step) => frame.x(across[step] ?? NaN),
+          (step) => frame.y(up[step] ?? NaN),
+        );
+      return {
+        ground: [clip(frame.box, terrain(frame, traced, theme)), ...axes(frame, theme, { xName, yName })],
+        trails: all.map(trailOf),
+      };
     });
     return [ground, pathShapes(trails, [], lab.playback.time, lab.selected, theme)];
   }
@@ -75,8 +101,17 @@ export class ModesPanel {
       const color = mode === 0 ? ink : accent;
       const legendAt = [frame.box.left + frame.box.width - 4, frame.box.top + 10 + 15 * mode] as const;
       return [
-        line(frame.placeAll(each.flatMap((value, step) => [step, value])), { color, width: 1.5, dash: mode === 0 ? [] : [5, 2] }),
-        text(legendAt, `${names[mode]}, λ = ${formatNumber(modes[mode]?.curvature, 3)}`, { color, halo: paper, align: "right", bold: true }),
+        line(frame.placeAll(each.flatMap((value, step) => [step, value])), {
+          color,
+          width: 1.5,
+          dash: mode === 0 ? [] : [5, 2],
+        }),
+        text(legendAt, `${names[mode]}, λ = ${formatNumber(modes[mode]?.curvature, 3)}`, {
+          color,
+          halo: paper,
+          align: "right",
+          bold: true,
+        }),
       ];
     });
     return [...axes(frame, theme, { isLog: true, grid: true, wholeX: true }), clip(frame.box, shapes)];

@@ -9,9 +9,12 @@ const costNames = { gradient: "gradients", loss: "losses", hessian: "Hessians", 
 /** A run to a column, so that a narrow panel can hold every measure. */
 function panel({ lab, theme }: Host): TemplateResult {
   const { results, dimension } = lab;
-  const finalLoss = ({ theta }: Progress) => (theta.length > 0 ? formatNumber(lab.landscape.evaluate(theta.subarray(-dimension), false).value, 4) : "—");
+  const finalLoss = ({ theta }: Progress) =>
+    theta.length > 0 ? formatNumber(lab.landscape.evaluate(theta.subarray(-dimension), false).value, 4) : "—";
   const spent = (result: Progress, kind: keyof typeof costNames) => result.cost[kind].at(-1) ?? 0;
-  const costs = (Object.keys(costNames) as (keyof typeof costNames)[]).filter((kind) => results.some((result) => spent(result, kind) > 0));
+  const costs = (Object.keys(costNames) as (keyof typeof costNames)[]).filter((kind) =>
+    results.some((result) => spent(result, kind) > 0),
+  );
   const measures: [string, (result: Progress) => string][] = [
     ["outcome", ({ status, endsAt }) => endsAt ?? status.replace("max-steps", "out of steps")],
     ["final loss", finalLoss],
@@ -22,14 +25,27 @@ function panel({ lab, theme }: Host): TemplateResult {
   return html`<div class="scroller" tabindex="0" role="group" aria-label="Each run's outcome and cost">
       <table class="scoreboard">
         <thead>
-          <tr><th scope="col">run</th>${lab.labels.map((label, run) => html`<th scope="col">${swatch(theme, run)}<br />${label}</th>`)}</tr>
+          <tr>
+            <th scope="col">run</th>
+            ${lab.labels.map((label, run) => html`<th scope="col">${swatch(theme, run)}<br />${label}</th>`)}
+          </tr>
         </thead>
         <tbody>
-          ${measures.map(([name, measure]) => html`<tr><th scope="row">${name}</th>${results.map((result) => html`<td>${measure(result)}</td>`)}</tr>`)}
+          ${measures.map(
+            ([name, measure]) =>
+              html`<tr>
+                <th scope="row">${name}</th>
+                ${results.map((result) => html`<td>${measure(result)}</td>`)}
+              </tr>`,
+          )}
         </tbody>
       </table>
     </div>
     <p class="note">Only what a method asks for is counted, not what is evaluated to draw it.</p>`;
 }
 
-export const scoreboard: ViewKind = { key: "scoreboard", title: "Scoreboard", create: (host) => ({ panel: () => panel(host) }) };
+export const scoreboard: ViewKind = {
+  key: "scoreboard",
+  title: "Scoreboard",
+  create: (host) => ({ panel: () => panel(host) }),
+};

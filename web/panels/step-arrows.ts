@@ -32,7 +32,10 @@ function partsOf(step: Step, origin: Point, move: (vector: number[]) => Point, c
     const hue = index === parts.length - 1 ? theme.colors.ink : theme.colors.good;
     arrows.push(...boldArrow(tail, shifted(tail, along), { color: hue, width: 1.8 }, theme));
     const isShort = lengthOf(along) < 24;
-    const place = index > 0 && isShort ? { at: shifted(tail, along), away: sum } : { at: shifted(tail, along, index > 0 ? 0.6 : 0.4), away: normal(along, turn) };
+    const place =
+      index > 0 && isShort
+        ? { at: shifted(tail, along), away: sum }
+        : { at: shifted(tail, along, index > 0 ? 0.6 : 0.4), away: normal(along, turn) };
     labels.push(labelToward(place.at, place.away, part.name, hue, theme));
     tail = shifted(tail, along);
   }
@@ -44,38 +47,78 @@ function ratesOf(rates: number[], origin: Point, [towardX, towardY]: Point, symb
   const [alongX = 0, alongY = 0] = rates;
   const scale = 56 / Math.max(alongX, alongY);
   const { accent } = theme.colors;
-  const [armX, armY]: [Point, Point] = [[alongX * scale, 0], [0, -alongY * scale]];
-  const arms = [...shifted(origin, armX, -1), ...shifted(origin, armX), NaN, NaN, ...shifted(origin, armY, -1), ...shifted(origin, armY)];
+  const [armX, armY]: [Point, Point] = [
+    [alongX * scale, 0],
+    [0, -alongY * scale],
+  ];
+  const arms = [
+    ...shifted(origin, armX, -1),
+    ...shifted(origin, armX),
+    NaN,
+    NaN,
+    ...shifted(origin, armY, -1),
+    ...shifted(origin, armY),
+  ];
   return [
     { kind: "area", points: ellipse(origin, armX, armY), color: accent, opacity: 0.16 },
     line(arms, { color: accent, width: 1 }),
     ...rates.slice(0, 2).map((rate, axis) => {
       // On the side that the step leaves clear.
       const side: Point = axis === 0 ? [towardX > 0 ? -1 : 1, 0] : [0, towardY > 0 ? -1 : 1];
-      return labelToward(shifted(origin, side, Math.max(rate * scale, 14)), side, `η for ${symbols[axis]}: ${formatNumber(rate, 3)}`, accent, theme);
+      return labelToward(
+        shifted(origin, side, Math.max(rate * scale, 14)),
+        side,
+        `η for ${symbols[axis]}: ${formatNumber(rate, 3)}`,
+        accent,
+        theme,
+      );
     }),
   ];
 }
 
 /** The downhill pull of other batches, all to one scale, round that of all the rows. */
-function fanOf(batch: NonNullable<Step["batch"]>, origin: Point, reach: number, { frame }: MapContext, theme: Theme): Shape[] {
+function fanOf(
+  batch: NonNullable<Step["batch"]>,
+  origin: Point,
+  reach: number,
+  { frame }: MapContext,
+  theme: Theme,
+): Shape[] {
   const sizeOf = (gradient: number[]) => lengthOf(frame.move(gradient));
-  const scale = -Math.min(Math.max(reach, 90) / sizeOf(batch.gradient), 260 / (max([...batch.draws, batch.mean], sizeOf) ?? 1));
+  const scale = -Math.min(
+    Math.max(reach, 90) / sizeOf(batch.gradient),
+    260 / (max([...batch.draws, batch.mean], sizeOf) ?? 1),
+  );
   const tip = (gradient: number[]) => shifted(origin, frame.move(gradient), scale);
   const { ink, muted } = theme.colors;
   return [
-    line(batch.draws.flatMap((gradient) => [...origin, ...tip(gradient), NaN, NaN]), { color: muted, width: 1, opacity: 0.45 }),
+    line(
+      batch.draws.flatMap((gradient) => [...origin, ...tip(gradient), NaN, NaN]),
+      { color: muted, width: 1, opacity: 0.45 },
+    ),
     dots(batch.draws.flatMap(tip), 1.6, muted),
     ...boldArrow(origin, tip(batch.mean), { color: ink, width: 2 }, theme),
     labelToward(tip(batch.mean), between(origin, tip(batch.mean)), "−∇J of all rows", ink, theme),
   ];
 }
 
-function downhill(origin: Point, gradient: number[], words: string, length: number, { frame }: MapContext, theme: Theme): Shape[] {
+function downhill(
+  origin: Point,
+  gradient: number[],
+  words: string,
+  length: number,
+  { frame }: MapContext,
+  theme: Theme,
+): Shape[] {
   const arm = resized(frame.move(gradient), -length);
   const tip = shifted(origin, arm);
   const { muted } = theme.colors;
-  return lengthOf(arm) > 0 ? [...boldArrow(origin, tip, { color: muted, width: 1.2, dash: [4, 3] }, theme), labelToward(tip, arm, words, muted, theme)] : [];
+  return lengthOf(arm) > 0
+    ? [
+        ...boldArrow(origin, tip, { color: muted, width: 1.2, dash: [4, 3] }, theme),
+        labelToward(tip, arm, words, muted, theme),
+      ]
+    : [];
 }
 
 export function stepArrows(step: Step, map: MapContext, { lab, theme }: Host): Shape[] {
@@ -85,15 +128,25 @@ export function stepArrows(step: Step, map: MapContext, { lab, theme }: Host): S
   const { color } = styleOf(theme, lab.selected);
   const { left, top, height } = map.frame.box;
   const { paper, ink, good, muted } = theme.colors;
-  const probe = step.probe && lengthOf(move(step.probe.move)) > 0 ? { ...step.probe, at: shifted(origin, move(step.probe.move)) } : undefined;
+  const probe =
+    step.probe && lengthOf(move(step.probe.move)) > 0
+      ? { ...step.probe, at: shifted(origin, move(step.probe.move)) }
+      : undefined;
   const reach = Math.min(260, lengthOf(move(step.move)));
   const isDownhill = (step.angle ?? 0) < 14;
-  const notice = text([left + 8, top + height - 14], `Arrows are drawn ${formatNumber(factor)} times their length`, { color: muted, halo: paper });
+  const notice = text([left + 8, top + height - 14], `Arrows are drawn ${formatNumber(factor)} times their length`, {
+    color: muted,
+    halo: paper,
+  });
   return [
     ...(step.rates ? ratesOf(step.rates, origin, move(step.move), lab.landscape.facts.symbols, theme) : []),
-    ...(step.batch ? fanOf(step.batch, origin, reach, map, theme) : downhill(origin, step.gradient, "−∇J", isDownhill ? reach + 34 : 74, map, theme)),
+    ...(step.batch
+      ? fanOf(step.batch, origin, reach, map, theme)
+      : downhill(origin, step.gradient, "−∇J", isDownhill ? reach + 34 : 74, map, theme)),
     ...partsOf(step, origin, move, color, theme),
-    ...(probe ? [dots(probe.at, 3, paper, good), labelToward(probe.at, move(probe.move), probe.name, good, theme)] : []),
+    ...(probe
+      ? [dots(probe.at, 3, paper, good), labelToward(probe.at, move(probe.move), probe.name, good, theme)]
+      : []),
     dots(origin, 3.5, ink, paper),
     ...(factor > 1 ? [notice] : []),
   ];

@@ -17,7 +17,8 @@ export function descentTest({ direction, gradient, slope, angle }: DescentTest):
     <span>s<sup>T</sup>∇J = ${formatPoint(direction, 4)} · ${formatPoint(gradient, 4)} </span>
     <span>
       = <b>${formatNumber(slope, 4)}</b>:
-      <b class=${verdict === "downhill" ? "good" : "troubled"}>${verdict}</b>${angle === null ? "" : `, at ${formatNumber(Math.round(10 * angle) / 10)}° to −∇J`}
+      <b class=${verdict === "downhill" ? "good" : "troubled"}>${verdict}</b
+      >${angle === null ? "" : `, at ${formatNumber(Math.round(10 * angle) / 10)}° to −∇J`}
     </span>
   </p>`;
 }
@@ -40,13 +41,27 @@ class StepView implements View {
     const { focus } = this.host.lab;
     if (!step || !focus) return nothingToExplain;
     const notes = [
-      ...(step.wasTaken ? [] : [step.lines.length > 0 ? "The run ends here, so this step was not taken." : "The method finds no step from here."]),
+      ...(step.wasTaken
+        ? []
+        : [
+            step.lines.length > 0
+              ? "The run ends here, so this step was not taken."
+              : "The method finds no step from here.",
+          ]),
       ...notesOn(focus.result, focus.step),
-      ...(step.batch ? [`The gradient is that of this batch's ${step.batch.rows.length === 1 ? "row" : `${step.batch.rows.length} rows`}. The grey fan shows other batches'.`] : []),
-      ...(step.rates && step.from.length > 1 ? ["Squares, roots and quotients of vectors act on each coordinate."] : []),
+      ...(step.batch
+        ? [
+            `The gradient is that of this batch's ${step.batch.rows.length === 1 ? "row" : `${step.batch.rows.length} rows`}. The grey fan shows other batches'.`,
+          ]
+        : []),
+      ...(step.rates && step.from.length > 1
+        ? ["Squares, roots and quotients of vectors act on each coordinate."]
+        : []),
     ];
     return html`${subject(this.host)}
-      <ol class="working">${step.lines.map(workedLine)}</ol>
+      <ol class="working">
+        ${step.lines.map(workedLine)}
+      </ol>
       ${step.lines.length > 0 ? html`<span class="note">the descent test, where the step is ηs</span>${descentTest(step)}` : nothing}
       ${notes.map((note) => html`<p class="note">${note}</p>`)}`;
   }
@@ -54,7 +69,10 @@ class StepView implements View {
   overlay(map: MapContext): Shape[] {
     const step = this.#step.get();
     if (!step) return [];
-    return [...this.#model.get([step, map.frame, this.host.theme], () => this.#modelOf(step, map)), ...stepArrows(step, map, this.host)];
+    return [
+      ...this.#model.get([step, map.frame, this.host.theme], () => this.#modelOf(step, map)),
+      ...stepArrows(step, map, this.host),
+    ];
   }
 
   #modelOf({ model, from }: Step, { frame }: MapContext): Shape[] {
@@ -76,4 +94,9 @@ class StepView implements View {
   }
 }
 
-export const step: ViewKind = { key: "step", title: "The step", explainsStep: true, create: (host) => new StepView(host) };
+export const step: ViewKind = {
+  key: "step",
+  title: "The step",
+  explainsStep: true,
+  create: (host) => new StepView(host),
+};

@@ -26,7 +26,11 @@ export class Camera {
       const scaled = weights.map((weight) => weight * scale);
       return [...scaled, middle - scaled.reduce((sum, weight) => sum + weight / 2, 0)];
     };
-    this.rows = [centred(across, fit, box.left + width / 2), centred(down, fit, box.top + height / 2), centred(depth, 1.9 / span(depth), 0)];
+    this.rows = [
+      centred(across, fit, box.left + width / 2),
+      centred(down, fit, box.top + height / 2),
+      centred(depth, 1.9 / span(depth), 0),
+    ];
   }
 
   project(u: number, v: number, height: number): Point {

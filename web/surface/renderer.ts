@@ -1,5 +1,14 @@
 import { rgb } from "d3-color";
-import { createBufferInfoFromArrays, createProgramInfo, createTexture, drawBufferInfo, setBuffersAndAttributes, setUniforms, type BufferInfo, type ProgramInfo } from "twgl.js";
+import {
+  createBufferInfoFromArrays,
+  createProgramInfo,
+  createTexture,
+  drawBufferInfo,
+  setBuffersAndAttributes,
+  setUniforms,
+  type BufferInfo,
+  type ProgramInfo,
+} from "twgl.js";
 import type { Size } from "../draw/shapes.ts";
 import type { Theme } from "../draw/theme.ts";
 import { paletteOf, type Traced } from "../views/terrain.ts";
@@ -41,7 +50,8 @@ function meshOf({ heights = new Float64Array(), size: [nx, ny] }: Traced) {
   const light = new Float32Array(nx * ny);
   const indices = new Uint32Array(6 * nx * ny);
   let count = 0;
-  const at = (i: number, j: number) => heights[Math.max(0, Math.min(ny - 1, j)) * nx + Math.max(0, Math.min(nx - 1, i))] ?? NaN;
+  const at = (i: number, j: number) =>
+    heights[Math.max(0, Math.min(ny - 1, j)) * nx + Math.max(0, Math.min(nx - 1, i))] ?? NaN;
   for (let j = 0, node = 0; j < ny; j++) {
     for (let i = 0; i < nx; i++, node++) {
       position[3 * node] = i / (nx - 1);
@@ -50,11 +60,16 @@ function meshOf({ heights = new Float64Array(), size: [nx, ny] }: Traced) {
       const east = 0.25 * nx * (at(i + 1, j) - at(i - 1, j)) || 0;
       const north = 0.25 * ny * (at(i, j + 1) - at(i, j - 1)) || 0;
       light[node] = 0.76 + (0.26 * (0.85 + 0.45 * east - 0.3 * north)) / Math.sqrt(1 + east * east + north * north);
-      if (i + 1 === nx || j + 1 === ny || Number.isNaN(at(i, j) + at(i + 1, j) + at(i, j + 1) + at(i + 1, j + 1))) continue;
+      if (i + 1 === nx || j + 1 === ny || Number.isNaN(at(i, j) + at(i + 1, j) + at(i, j + 1) + at(i + 1, j + 1)))
+        continue;
       for (const corner of [0, 1, nx, 1, nx + 1, nx]) indices[count++] = node + corner;
     }
   }
-  return { position: { numComponents: 3, data: position }, light: { numComponents: 1, data: light }, indices: indices.subarray(0, count) };
+  return {
+    position: { numComponents: 3, data: position },
+    light: { numComponents: 1, data: light },
+    indices: indices.subarray(0, count),
+  };
 }
 
 /** Browsers allow a page few WebGL contexts, so all figures draw on this one and copy the result. */
@@ -100,14 +115,23 @@ class Renderer {
   #buffersOf(traced: Traced): BufferInfo {
     if (this.#mesh?.traced === traced) return this.#mesh.buffers;
     const old = this.#mesh?.buffers;
-    for (const buffer of [old?.indices, ...Object.values(old?.attribs ?? {}).map((attribute) => attribute.buffer)]) this.gl.deleteBuffer(buffer ?? null);
+    for (const buffer of [old?.indices, ...Object.values(old?.attribs ?? {}).map((attribute) => attribute.buffer)])
+      this.gl.deleteBuffer(buffer ?? null);
     this.#mesh = { traced, buffers: createBufferInfoFromArrays(this.gl, meshOf(traced)) };
     return this.#mesh.buffers;
   }
 
   #textureOf(palette: Uint32Array): WebGLTexture {
     const { gl } = this;
-    const texture = this.#palettes.get(palette) ?? createTexture(gl, { src: new Uint8Array(palette.buffer), width: palette.length, height: 1, minMag: gl.LINEAR, wrap: gl.CLAMP_TO_EDGE });
+    const texture =
+      this.#palettes.get(palette) ??
+      createTexture(gl, {
+        src: new Uint8Array(palette.buffer),
+        width: palette.length,
+        height: 1,
+        minMag: gl.LINEAR,
+        wrap: gl.CLAMP_TO_EDGE,
+      });
     this.#palettes.set(palette, texture);
     return texture;
   }

@@ -11,7 +11,7 @@ import type { Progress } from "../lab/experiment.ts";
 import { Memo } from "../lab/memo.ts";
 import { gestures } from "../views/gestures.ts";
 import { mapFrame } from "../views/map-frame.ts";
-import { pathShapes, placeTags, type Tag } from "../views/paths.ts";
+import { pathShapes, Tagger } from "../views/paths.ts";
 import { trace, type Traced } from "../views/terrain.ts";
 import { Camera, type Pose } from "./camera.ts";
 import { sharedRenderer } from "./renderer.ts";
@@ -35,7 +35,8 @@ class SurfaceView implements View {
   readonly #ground = new Memo<Traced>();
   readonly #climbs = new Memo<Climb[]>();
   readonly #relief = new Memo<Shape[]>();
-  readonly #trails = new Memo<{ trails: Trail[]; tags: (Tag | undefined)[] }>();
+  readonly #trails = new Memo<Trail[]>();
+  readonly #tagger = new Tagger(() => this.host.requestUpdate());
   #pose = overhead;
   #glide: number | undefined;
 
@@ -70,11 +71,16 @@ class SurfaceView implements View {
   }
 
   dispose(): void {
+    this.#tagger.dispose();
+    this.#stopGliding();
+  }
+
+  #stopGliding(): void {
     if (this.#glide !== undefined) cancelAnimationFrame(this.#glide);
   }
 
   #setPose({ turn, tilt }: Pose): void {
-    this.dispose();
+    this.#stopGliding();
     this.#pose = { turn: Math.atan2(Math.sin(turn), Math.cos(turn)), tilt: Math.max(0, Math.min(steepestTilt, tilt)) };
     this.host.requestUpdate();
   }
@@ -85,7 +91,10 @@ class SurfaceView implements View {
     const tick = () => {
       const time = duration > 0 ? Math.min(1, (performance.now() - began) / duration) : 1;
       const eased = time * time * (3 - 2 * time);
-      this.#setPose({ turn: from.turn + eased * (goal.turn - from.turn), tilt: from.tilt + eased * (goal.tilt - from.tilt) });
+      this.#setPose({
+        turn: from.turn + eased * (goal.turn - from.turn),
+        tilt: from.tilt + eased * (goal.tilt - from.tilt),
+      });
       if (time < 1) this.#glide = requestAnimationFrame(tick);
       else done?.();
     };
@@ -95,22 +104,41 @@ class SurfaceView implements View {
   #draw(size: Size): Shape[][] {
     const { lab, theme } = this.host;
     const frame = mapFrame(lab, size);
-    const subject = [lab.landscape, ...frame.window, lab.view.spacing, lab.view.levels, lab.scene.start.slice(2).join()];
+    const subject = [
+      lab.landscape,
+      ...frame.window,
+      lab.view.spacing,
+      lab.view.levels,
+      lab.scene.start.slice(2).join(),
+    ];
     const cell = lab.landscape.facts.rowCount > 20 ? 10 : 4;
-    const traced = this.#ground.get(subject, () => trace(lab.landscape, frame, { cell, through: lab.scene.start, view: lab.view }));
-    const climbs = this.#climbs.get([traced, lab.results], () => lab.results.map((result) => this.#climbOf(result, frame, traced)));
+    const traced = this.#ground.get(subject, () =>
+      trace(lab.landscape, frame, { cell, through: lab.scene.start, view: lab.view }),
+    );
+    const climbs = this.#climbs.get([traced, lab.results], () =>
+      lab.results.map((result) => this.#climbOf(result, frame, traced)),
+    );
     const camera = new Camera(frame.box, this.#pose);
     const seen = [this.#pose, size.width, size.height];
     const relief = this.#relief.get([traced, ...seen, theme], () => this.#reliefOf(traced, camera, frame, size));
-    const { trails, tags } = this.#trails.get([climbs, ...seen], () => {
-      const made = climbs.map(({ stride, points }) => {
-        const placed = points.map((point) => camera.project(...point));
-        const at = (step: number) => placed[Math.floor(step / stride)];
-        return new Trail({ left: 0, top: 0, ...size }, Math.max(0, (placed.length - 1) * stride + 1), (step) => at(step)?.[0] ?? NaN, (step) => at(step)?.[1] ?? NaN);
-      });
-      return { trails: made, tags: placeTags(made, lab.labels, []) };
-    });
-    const starts = dots(trails.flatMap((trail) => (trail.count > 0 ? trail.head(0) : [])), 3.5, theme.colors.paper, theme.colors.ink);
+    const trailOf = ({ stride, points }: Climb) => {
+      const placed = points.map((point) => camera.project(...point));
+      const at = (step: number) => placed[Math.floor(step / stride)];
+      return new Trail(
+        { left: 0, top: 0, ...size },
+        Math.max(0, (placed.length - 1) * stride + 1),
+        (step) => at(step)?.[0] ?? NaN,
+        (step) => at(step)?.[1] ?? NaN,
+      );
+    };
+    const trails = this.#trails.get([climbs, ...seen], () => climbs.map(trailOf));
+    const tags = this.#tagger.tags(trails, lab.labels);
+    const starts = dots(
+      trails.flatMap((trail) => (trail.count > 0 ? trail.head(0) : [])),
+      3.5,
+      theme.colors.paper,
+      theme.colors.ink,
+    );
     return [relief, [...pathShapes(trails, tags, lab.playback.time, lab.selected, theme), starts]];
   }
 
@@ -118,11 +146,16 @@ class SurfaceView implements View {
   #climbOf({ theta, dimension }: Progress, { window: [xMin, xMax, yMin, yMax] }: Frame, { levels }: Traced): Climb {
     const { landscape } = this.host.lab;
     const stride = Math.max(1, Math.ceil(theta.length / dimension / mostPathPoints));
-    const path = range(0, theta.length, stride * dimension).map((first) => Array.from(theta.subarray(first, first + dimension)));
+    const path = range(0, theta.length, stride * dimension).map((first) =>
+      Array.from(theta.subarray(first, first + dimension)),
+    );
     const places = path.map(([x = NaN, y = NaN]) => [(x - xMin) / (xMax - xMin), (y - yMin) / (yMax - yMin)] as const);
     const leaves = places.findIndex((place) => place.some((share) => Math.abs(share - 0.5) > 1.5));
     const { values } = landscape.sample(path.slice(0, leaves < 0 ? undefined : leaves).flat());
-    const heights = landscape.relief(values.map((value) => (Number.isFinite(value) ? value : 0)), levels);
+    const heights = landscape.relief(
+      values.map((value) => (Number.isFinite(value) ? value : 0)),
+      levels,
+    );
     return { stride, points: Array.from(heights, (height, index) => [...(places[index] ?? [0, 0]), height]) };
   }
 
@@ -138,8 +171,16 @@ class SurfaceView implements View {
       const words = `${lab.landscape.facts.symbols[axis]}: ${formatNumber(window[2 * axis], 2)} to ${formatNumber(window[2 * axis + 1], 2)}`;
       return text(shifted(at, resized(between(middle, at), 34)), words, { color: muted, halo: paper, align: "center" });
     };
-    const height = { even: "Height is J", log: "Height is the logarithm of J above its minimum", quantile: "Height is the quantile of J" }[traced.spacing];
-    const labels = [name([corner(0.5, 0), corner(0.5, 1)], 0), name([corner(0, 0.5), corner(1, 0.5)], 1), text([4, 10], height, { color: muted, halo: paper })];
+    const height = {
+      even: "Height is J",
+      log: "Height is the logarithm of J above its minimum",
+      quantile: "Height is the quantile of J",
+    }[traced.spacing];
+    const labels = [
+      name([corner(0.5, 0), corner(0.5, 1)], 0),
+      name([corner(0, 0.5), corner(1, 0.5)], 1),
+      text([4, 10], height, { color: muted, halo: paper }),
+    ];
     return [
       line([corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1), corner(0, 0)].flat(), { color: rule, width: 1.5 }),
       ...(source ? [{ kind: "image", source, box: { left: 0, top: 0, ...size } } as const] : []),
@@ -148,7 +189,12 @@ class SurfaceView implements View {
   }
 }
 
-const withoutWebGl: View = { panel: () => html`<p class="note">The surface needs WebGL 2, which this browser does not offer. Everything else works without it.</p>` };
+const withoutWebGl: View = {
+  panel: () =>
+    html`<p class="note">
+      The surface needs WebGL 2, which this browser does not offer. Everything else works without it.
+    </p>`,
+};
 
 export const surface: ViewKind = {
   key: "surface",

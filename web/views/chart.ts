@@ -26,7 +26,7 @@ function extentOf(columns: Column[], mayBlowUp: boolean): { low: number; high: n
     const last = values.at(-1) ?? 0;
     const bound = mayBlowUp && Math.abs(last) > 1e4 * Math.abs(first) ? 100 * (Math.abs(first) || 1) : Infinity;
     for (const value of values) {
-      if (!(Math.abs(value) <= bound)) continue;
+      if (!(Math.abs(value) < bound)) continue;
       if (value < low) low = value;
       if (value > high) high = value;
       if (value > 0 && value < leastPositive) leastPositive = value;
@@ -64,20 +64,30 @@ class Chart implements View {
     const [seriesNames, axisNames] = [seriesOn(lab), axesOn(lab)];
     const series = lab.view.chart && lab.view.chart in seriesNames ? lab.view.chart : "loss";
     const axis = lab.view.against && lab.view.against in axisNames ? lab.view.against : "steps";
-    const columns = this.#columns.get([lab.results, series, axis], () => lab.results.map((_, run) => columnOf(lab, run, series, axis)));
+    const columns = this.#columns.get([lab.results, series, axis], () =>
+      lab.results.map((_, run) => columnOf(lab, run, series, axis)),
+    );
     const scrub = (event: PointerEvent) => {
       if (event.buttons === 1) this.#seek(columns[lab.selected], this.#frame?.valueAt(locate(event))[0] ?? 0, axis);
     };
     const draw = (size: Size) => {
-      const layout = this.#layout.get([columns, size.width, size.height, theme], () => this.#lay(size, columns, series, axis));
+      const layout = this.#layout.get([columns, size.width, size.height, theme], () =>
+        this.#lay(size, columns, series, axis),
+      );
       this.#frame = layout.frame;
       return [layout.shapes, this.#cursor(layout, columns)];
     };
-    const ends = columns.map(({ values }, run) => `${lab.labels[run]} goes from ${formatNumber(values[0], 3)} to ${formatNumber(values.at(-1), 3)}.`);
+    const ends = columns.map(
+      ({ values }, run) =>
+        `${lab.labels[run]} goes from ${formatNumber(values[0], 3)} to ${formatNumber(values.at(-1), 3)}.`,
+    );
     const { lossEvery } = lab.experiment;
     return html`<div class="row choices">
         ${select("Quantity on the chart", optionsOf(seriesNames), series, (chart) => lab.look({ chart: chart as Series }))}
-        <span>against ${select("Horizontal axis", optionsOf(axisNames), axis, (against) => lab.look({ against: against as Axis }))}</span>
+        <span
+          >against
+          ${select("Horizontal axis", optionsOf(axisNames), axis, (against) => lab.look({ against: against as Axis }))}</span
+        >
       </div>
       <div class="chart">
         ${plot(theme, `${seriesNames[series]} against ${axisNames[axis]}. ${ends.join(" ")}`, draw, { pointerdown: scrub, pointermove: scrub })}
@@ -88,22 +98,38 @@ class Chart implements View {
   #seek(column: Column | undefined, x: number, axis: Axis): void {
     const { playback, results, selected } = this.host.lab;
     const steps = range(results[selected]?.epoch.length ?? 0);
-    if (column) playback.seek(axis === "steps" ? Math.round(x) : bisector((step: number) => column.xOf(step)).center(steps, x));
+    if (column)
+      playback.seek(axis === "steps" ? Math.round(x) : bisector((step: number) => column.xOf(step)).center(steps, x));
   }
 
   #lay(size: Size, columns: Column[], series: Series, axis: Axis): Layout {
     const { theme } = this.host;
     const { low, high, leastPositive } = extentOf(columns, series !== "lr" && series !== "beta");
-    const isLog = series !== "beta" && low >= 0 && high > (series === "gap" || series === "gradient" ? 10 : 200) * leastPositive;
+    const isLog =
+      series !== "beta" && low >= 0 && high > (series === "gap" || series === "gradient" ? 10 : 200) * leastPositive;
     const floor = Math.max(Math.log10(leastPositive), Math.log10(high) - 36);
     const right = max(columns, ({ values, every, xOf }) => xOf((values.length - 1) * every)) || 1;
     const heights = isLog ? padded(floor, Math.log10(high), low === 0 ? 0.1 : 0.04) : padded(low, high);
     const frame = new Frame(boxWithin(size), [0, right, ...heights]);
     const { top, height, left } = frame.box;
-    const yOf = (value: number) => Math.max(-1e4, Math.min(isLog ? top + height - 1 : 1e4, frame.y(isLog ? Math.log10(value) : value)));
-    const lines = columns.map((column, run) => line(outline(column, { frame, yOf }), { ...styleOf(theme, run), width: 1.6 }));
-    const zero = isLog && low === 0 ? [text([left + 4, top + height - 8], "0", { color: theme.colors.muted, halo: theme.colors.paper })] : [];
-    return { frame, yOf, shapes: [...axes(frame, theme, { isLog, grid: true, wholeX: axis !== "epochs" }), clip(frame.box, lines), ...zero] };
+    const yOf = (value: number) =>
+      Math.max(-1e4, Math.min(isLog ? top + height - 1 : 1e4, frame.y(isLog ? Math.log10(value) : value)));
+    const lines = columns.map((column, run) =>
+      line(outline(column, { frame, yOf }), { ...styleOf(theme, run), width: 1.6 }),
+    );
+    const zero =
+      isLog && low === 0
+        ? [text([left + 4, top + height - 8], "0", { color: theme.colors.muted, halo: theme.colors.paper })]
+        : [];
+    return {
+      frame,
+      yOf,
+      shapes: [
+        ...axes(frame, theme, { isLog, grid: true, wholeX: axis !== "epochs" }),
+        clip(frame.box, lines),
+        ...zero,
+      ],
+    };
   }
 
   #cursor({ frame, yOf }: Layout, columns: Column[]): Shape[] {
@@ -112,8 +138,18 @@ class Chart implements View {
       const index = Math.min(Math.floor(lab.playback.step / every), values.length - 1);
       const x = frame.x(xOf(index * every));
       const { color, marker } = styleOf(theme, run);
-      const rule = line([x, frame.box.top, x, frame.box.top + frame.box.height], { color: theme.colors.muted, width: 1 });
-      const mark: Shape = { kind: "marks", points: [x, yOf(values[index] ?? NaN)], marker, radius: 3.5, color, edge: theme.colors.paper };
+      const rule = line([x, frame.box.top, x, frame.box.top + frame.box.height], {
+        color: theme.colors.muted,
+        width: 1,
+      });
+      const mark: Shape = {
+        kind: "marks",
+        points: [x, yOf(values[index] ?? NaN)],
+        marker,
+        radius: 3.5,
+        color,
+        edge: theme.colors.paper,
+      };
       return run === lab.selected && !lab.playback.followsEnd ? [rule, mark] : [mark];
     });
   }

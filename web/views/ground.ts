@@ -1,21 +1,18 @@
 import { axes, type Frame } from "../draw/frame.ts";
 import { clip, line, rectangle, type Shape } from "../draw/shapes.ts";
 import type { Host } from "../figure/registry.ts";
+import { Flurry } from "../lab/flurry.ts";
 import { Memo } from "../lab/memo.ts";
 import { finestCell, terrain, trace, type Traced } from "./terrain.ts";
 
 /** Milliseconds for tracing while the picture is changing, and once it has come to rest. */
-const budgets = { hurried: 4, resting: 150 };
-const restAfter = 160;
+const budgets = { hurried: 3, resting: 150 };
 
 /** The map's bottom layer. While it changes every frame it is traced as finely as a frame allows. */
 export class Ground {
   traced: Traced | undefined;
   readonly #layer = new Memo<Shape[]>();
-  readonly #subject = new Memo<void>();
-  #isHurried = false;
-  #changedAt = -Infinity;
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly #flurry = new Flurry(() => this.host.requestUpdate());
   /** Measured, for each node and row of data. */
   #millisecondsEach = 2e-5;
 
@@ -24,42 +21,39 @@ export class Ground {
   layer(frame: Frame): Shape[] {
     const { lab, theme } = this.host;
     const subject = [frame, lab.landscape, lab.view.spacing, lab.view.levels, lab.scene.start.slice(2).join()];
-    this.#subject.get(subject, () => this.#noteChange());
-    return this.#layer.get([...subject, theme, this.#isHurried], () => {
+    const isHurried = this.#flurry.isOn(subject);
+    return this.#layer.get([...subject, theme, isHurried], () => {
       const [xName, yName = "J"] = lab.landscape.facts.symbols;
-      if (lab.dimension > 1) return [clip(frame.box, this.#contours(frame)), ...axes(frame, theme, { xName, yName })];
+      if (lab.dimension > 1)
+        return [clip(frame.box, this.#contours(frame, isHurried)), ...axes(frame, theme, { xName, yName })];
       this.traced = undefined;
-      const { points } = lab.landscape.curve(frame.window[0], frame.window[1], Math.min(4000, Math.ceil(2 * frame.box.width) + 1));
+      const { points } = lab.landscape.curve(
+        frame.window[0],
+        frame.window[1],
+        Math.min(4000, Math.ceil(2 * frame.box.width) + 1),
+      );
       const curve = line(frame.placeAll(points), { color: theme.contour, width: 2.5 });
-      return [rectangle(frame.box, theme.colors.panel), ...axes(frame, theme, { xName, yName, grid: true }), clip(frame.box, [curve])];
+      return [
+        rectangle(frame.box, theme.colors.panel),
+        ...axes(frame, theme, { xName, yName, grid: true }),
+        clip(frame.box, [curve]),
+      ];
     });
   }
 
   dispose(): void {
-    clearTimeout(this.#timer);
+    this.#flurry.stop();
   }
 
-  #noteChange(): void {
-    const now = performance.now();
-    this.#isHurried = now - this.#changedAt < 2 * restAfter;
-    this.#changedAt = now;
-    clearTimeout(this.#timer);
-    if (!this.#isHurried) return;
-    this.#timer = setTimeout(() => {
-      this.#isHurried = false;
-      this.host.requestUpdate();
-    }, restAfter);
-  }
-
-  #contours(frame: Frame): Shape[] {
+  #contours(frame: Frame, isHurried: boolean): Shape[] {
     const { lab, theme } = this.host;
     const rows = lab.landscape.facts.rowCount + 4;
-    const nodes = budgets[this.#isHurried ? "hurried" : "resting"] / (this.#millisecondsEach * rows);
+    const nodes = budgets[isHurried ? "hurried" : "resting"] / (this.#millisecondsEach * rows);
     const cell = Math.min(48, Math.max(finestCell, Math.sqrt((frame.box.width * frame.box.height) / nodes)));
     const began = performance.now();
-    this.traced = trace(lab.landscape, frame, { cell, through: lab.scene.start, view: lab.view });
+    this.traced = trace(lab.landscape, frame, { cell, through: lab.scene.start, view: lab.view, isDraft: isHurried });
     const measured = (performance.now() - began) / (this.traced.size[0] * this.traced.size[1] * rows);
     this.#millisecondsEach = (this.#millisecondsEach + measured) / 2;
-    return terrain(frame, this.traced, theme, this.#isHurried);
+    return terrain(frame, this.traced, theme);
   }
 }

@@ -3,7 +3,12 @@ import type { Plot } from "../draw/plot.ts";
 import { between, shifted, type Point, type Size } from "../draw/shapes.ts";
 import type { Handle } from "../figure/registry.ts";
 
-export const arrowKeys: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const arrowKeys: Record<string, Point> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
 /** From the pointer to the middle of the handle that it holds, so that the handle does not jump. */
 let grip: Point = [0, 0];
@@ -19,7 +24,8 @@ export function handleButton(handle: Handle, { width, height }: Size): TemplateR
     grip = between(pointer(event), handle.at);
   };
   const drag = (event: PointerEvent) => {
-    if ((event.currentTarget as Element).hasPointerCapture(event.pointerId)) handle.moveTo(shifted(pointer(event), grip));
+    if ((event.currentTarget as Element).hasPointerCapture(event.pointerId))
+      handle.moveTo(shifted(pointer(event), grip));
   };
   const nudge = (event: KeyboardEvent) => {
     const direction = arrowKeys[event.key];

@@ -22,7 +22,10 @@ export function legend({ lab, theme }: Host, traced: Traced | undefined): Templa
   </span>`;
   return html`<div class="legend">
     ${levels.length > 0 ? ramp : html`<span>No contours in view</span>`}
-    <span>Levels ${select("Spacing of contour levels", optionsOf(spacings), traced.spacing, (spacing) => lab.look({ spacing: spacing as Spacing }))}</span>
+    <span
+      >Levels
+      ${select("Spacing of contour levels", optionsOf(spacings), traced.spacing, (spacing) => lab.look({ spacing: spacing as Spacing }))}</span
+    >
     ${hasHoles(traced) ? html`<span>Hatched: no finite value</span>` : nothing}
     ${lab.dimension > 2 ? html`<span>A slice through the start; paths are projected onto it</span>` : nothing}
   </div>`;

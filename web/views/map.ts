@@ -4,7 +4,18 @@ import { declutter } from "../draw/declutter.ts";
 import { formatNumber, formatPoint } from "../draw/format.ts";
 import type { Frame } from "../draw/frame.ts";
 import { plot } from "../draw/plot.ts";
-import { clip, contains, dots, line, resized, shifted, text, type Point, type Shape, type Size } from "../draw/shapes.ts";
+import {
+  clip,
+  contains,
+  dots,
+  line,
+  resized,
+  shifted,
+  text,
+  type Point,
+  type Shape,
+  type Size,
+} from "../draw/shapes.ts";
 import { styleOf } from "../draw/theme.ts";
 import { Trail } from "../draw/trail.ts";
 import type { Handle, Host, MapContext, View } from "../figure/registry.ts";
@@ -16,13 +27,14 @@ import { arrowKeys, handleButton } from "./handle.ts";
 import { iconButton } from "./icons.ts";
 import { legend } from "./legend.ts";
 import { mapFrame } from "./map-frame.ts";
-import { pathShapes, placeTags, type Tag } from "./paths.ts";
+import { pathShapes, Tagger } from "./paths.ts";
 
 /** The landscape with the runs on it: contours, or a curve for one variable. */
 export class MapView {
   readonly #ground: Ground;
   readonly #frames = new Memo<Frame>();
-  readonly #trails = new Memo<{ trails: Trail[]; tags: (Tag | undefined)[] }>();
+  readonly #trails = new Memo<Trail[]>();
+  readonly #tagger = new Tagger(() => this.host.requestUpdate());
   readonly #base = new Memo<Shape[]>();
   readonly #listeners;
   #size: Size | undefined;
@@ -44,12 +56,19 @@ export class MapView {
     const { lab, theme } = this.host;
     const size = this.#size;
     const map = size && this.#context(size);
+    if (map) this.#ground.layer(map.frame); // Traced now, since the legend describes it.
     const handles = map ? [...this.#startHandles(map), ...views.flatMap((view) => view.handles?.(map) ?? [])] : [];
-    return html`<div class="map" role="group" aria-label="Map. Hold Alt and press the arrow keys to pan." @keydown=${this.#onKey}>
+    return html`<div
+        class="map"
+        role="group"
+        aria-label="Map. Hold Alt and press the arrow keys to pan."
+        @keydown=${this.#onKey}
+      >
         ${plot(theme, description, (drawn) => this.#draw(drawn, views), this.#listeners)}
         ${handles.map((handle) => (map && contains(map.frame.box, handle.at, 1) ? handleButton(handle, size) : nothing))}
         <div class="tools">
-          ${iconButton("plus", "Zoom in", () => this.#zoom(1.5))} ${iconButton("minus", "Zoom out", () => this.#zoom(1 / 1.5))}
+          ${iconButton("plus", "Zoom in", () => this.#zoom(1.5))}
+          ${iconButton("minus", "Zoom out", () => this.#zoom(1 / 1.5))}
           ${iconButton("fit", "Fit the view to the runs", () => lab.look({ window: lab.frame() }))}
         </div>
         ${map ? this.#readout(map.frame) : nothing}
@@ -59,11 +78,15 @@ export class MapView {
 
   dispose(): void {
     this.#ground.dispose();
+    this.#tagger.dispose();
   }
 
   #context(size: Size): MapContext {
     const { lab } = this.host;
-    const frame = this.#frames.get([size.width, size.height, ...lab.view.window, lab.dimension, lab.view.equalAxes], () => mapFrame(lab, size));
+    const frame = this.#frames.get(
+      [size.width, size.height, ...lab.view.window, lab.dimension, lab.view.equalAxes],
+      () => mapFrame(lab, size),
+    );
     const heightAt = (x: number) => (Number.isFinite(x) ? lab.landscape.evaluate([x], false).value : NaN);
     return {
       frame,
@@ -73,30 +96,40 @@ export class MapView {
 
   #draw(size: Size, views: View[]): Shape[][] {
     const { lab, theme } = this.host;
-    const traced = this.#ground.traced;
     const map = this.#context(size);
     const ground = this.#ground.layer(map.frame);
-    // The handles and the legend are laid out from what is drawn here.
-    if (size.width !== this.#size?.width || size.height !== this.#size.height || traced !== this.#ground.traced) {
+    // The handles and the legend are laid out for this size.
+    if (size.width !== this.#size?.width || size.height !== this.#size.height) {
       this.#size = size;
       queueMicrotask(() => this.host.requestUpdate());
     }
     const underlays = views.flatMap((view) => (view.underlay ? [view.underlay(map)] : []));
     const starts = this.#startHandles(map).map((handle) => handle.at);
-    const { trails, tags } = this.#trails.get([map.frame, lab.results], () => {
-      const made = lab.results.map((result) => this.#trailOf(result, map.frame));
-      const clear = starts.flatMap((at) => [at, shifted(at, [-14, -18]), shifted(at, [14, -18])]);
-      return { trails: made, tags: placeTags(made, lab.labels, clear) };
-    });
+    const trails = this.#trails.get([map.frame, lab.results], () =>
+      lab.results.map((result) => this.#trailOf(result, map.frame)),
+    );
+    const tags = this.#tagger.tags(
+      trails,
+      lab.labels,
+      starts.flatMap((at) => [at, shifted(at, [-14, -18]), shifted(at, [14, -18])]),
+    );
     const overlays = views.flatMap((view) => view.overlay?.(map) ?? []);
     const top = [
       ...this.#tangent(map),
       ...pathShapes(trails, overlays.length > 0 ? "faded" : tags, lab.playback.time, lab.selected, theme),
       dots(starts.flat(), 3.5, theme.colors.paper, theme.colors.ink),
-      ...starts.slice(0, overlays.length > 0 ? 0 : 1).map((at) => text(shifted(at, [0, -19]), "start", { color: theme.colors.ink, halo: theme.colors.paper, align: "center" })),
+      ...starts
+        .slice(0, overlays.length > 0 ? 0 : 1)
+        .map((at) =>
+          text(shifted(at, [0, -19]), "start", { color: theme.colors.ink, halo: theme.colors.paper, align: "center" }),
+        ),
       ...overlays,
     ];
-    return [this.#base.get([ground, ...underlays], () => [...ground, clip(map.frame.box, underlays.flat())]), [clip(map.frame.box, declutter(top, map.frame.box))]];
+    const { box } = map.frame;
+    return [
+      this.#base.get([ground, ...underlays], () => [...ground, clip(box, underlays.flat())]),
+      [clip(box, declutter(top, box))],
+    ];
   }
 
   #trailOf({ theta, loss, dimension }: Progress, frame: Frame): Trail {
@@ -104,7 +137,12 @@ export class MapView {
     const isComplete = dimension > 1 || loss.length === count;
     const heights = isComplete ? loss : this.host.lab.landscape.sample(theta).values;
     const yOf = dimension > 1 ? (step: number) => theta[step * dimension + 1] : (step: number) => heights[step];
-    return new Trail(frame.box, count, (step) => frame.x(theta[step * dimension] ?? NaN), (step) => frame.y(yOf(step) ?? NaN));
+    return new Trail(
+      frame.box,
+      count,
+      (step) => frame.x(theta[step * dimension] ?? NaN),
+      (step) => frame.y(yOf(step) ?? NaN),
+    );
   }
 
   #tangent(map: MapContext): Shape[] {
@@ -128,9 +166,13 @@ export class MapView {
     const handle = (label: string, point: ArrayLike<number>, set: (start: number[]) => void): Handle => {
       const [x, y] = place(point);
       // On a curve, the handle stays in reach even where the curve is off the picture or undefined.
-      const shownY = lab.dimension > 1 ? y : Math.max(top, Math.min(top + height, Number.isNaN(y) ? top + height / 2 : y));
+      const shownY =
+        lab.dimension > 1 ? y : Math.max(top, Math.min(top + height, Number.isNaN(y) ? top + height / 2 : y));
       const moveTo = (to: Point) => {
-        const held: Point = [Math.max(left, Math.min(left + width, to[0])), Math.max(top, Math.min(top + height, to[1]))];
+        const held: Point = [
+          Math.max(left, Math.min(left + width, to[0])),
+          Math.max(top, Math.min(top + height, to[1])),
+        ];
         const values = frame.roundValueAt(held);
         set(Array.from(point, (old, axis) => values[axis] ?? old));
       };
@@ -139,7 +181,13 @@ export class MapView {
     return [
       handle("Start", start, (point) => lab.edit({ start: point }, "start")),
       ...runs.flatMap((run, index) =>
-        run.start ? [handle(`Start of ${lab.labels[index]}`, run.start, (point) => lab.editRun(index, { ...run, start: point }, "start"))] : [],
+        run.start
+          ? [
+              handle(`Start of ${lab.labels[index]}`, run.start, (point) =>
+                lab.editRun(index, { ...run, start: point }, "start"),
+              ),
+            ]
+          : [],
       ),
     ];
   }
@@ -172,9 +220,11 @@ export class MapView {
     if (!this.#size) return;
     const { frame } = this.#context(this.#size);
     const [anchor, under] = [frame.valueAt(from), frame.valueAt(to)];
-    const edge = (value: number, index: number) => anchor[index < 2 ? 0 : 1] + (value - under[index < 2 ? 0 : 1]) / factor;
+    const edge = (value: number, index: number) =>
+      anchor[index < 2 ? 0 : 1] + (value - under[index < 2 ? 0 : 1]) / factor;
     const window = this.host.lab.view.window.map(edge) as unknown as Window;
-    const isDrawable = (low: number, high: number) => high - low > Math.max(1e-11 * Math.abs(high), 1e-100) && high - low < 1e100;
+    const isDrawable = (low: number, high: number) =>
+      high - low > Math.max(1e-11 * Math.abs(high), 1e-100) && high - low < 1e100;
     this.#pointer = undefined;
     if (isDrawable(window[0], window[1]) && isDrawable(window[2], window[3])) this.host.lab.look({ window });
   }

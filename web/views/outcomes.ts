@@ -21,7 +21,10 @@ export function outcomes({ lab, theme }: Host): TemplateResult {
 export function describeScene(lab: Lab): string {
   const { text, symbols } = lab.landscape.facts;
   const subject = lab.scene.problem.kind === "fit" ? `the loss of the model ${text}` : text || "a quadratic";
-  const picture = lab.dimension === 1 ? `The graph of ${subject}` : `A contour map of ${subject}, over ${symbols[0]} and ${symbols[1]}`;
+  const picture =
+    lab.dimension === 1
+      ? `The graph of ${subject}`
+      : `A contour map of ${subject}, over ${symbols[0]} and ${symbols[1]}`;
   const runs = lab.experiment.outcomes.map(({ headline, reason }, run) => `${lab.labels[run]}: ${headline}. ${reason}`);
   return `${picture}, with the start at ${formatPoint(lab.scene.start)}. ${runs.join(" ")}`;
 }

@@ -7,10 +7,19 @@ export interface Option {
   group?: string;
 }
 
-export function select(label: string, options: Option[], value: string, choose: (value: string) => void): TemplateResult {
-  const item = (option: Option) => html`<option value=${option.value} .selected=${live(option.value === value)}>${option.label}</option>`;
+export function select(
+  label: string,
+  options: Option[],
+  value: string,
+  choose: (value: string) => void,
+): TemplateResult {
+  const item = (option: Option) =>
+    html`<option value=${option.value} .selected=${live(option.value === value)}>${option.label}</option>`;
   const groups = [...new Set(options.map((option) => option.group))];
-  return html`<select aria-label=${label} @change=${(event: Event) => choose((event.target as HTMLSelectElement).value)}>
+  return html`<select
+    aria-label=${label}
+    @change=${(event: Event) => choose((event.target as HTMLSelectElement).value)}
+  >
     ${groups.map((group) => {
       const items = options.filter((option) => option.group === group).map(item);
       return group ? html`<optgroup label=${group}>${items}</optgroup>` : items;
@@ -23,7 +32,11 @@ export const optionsOf = (labels: Record<string, string>): Option[] =>
 
 export function checkbox(label: string, checked: boolean, set: (checked: boolean) => void, help = ""): TemplateResult {
   return html`<label class="check" title=${help}>
-    <input type="checkbox" .checked=${live(checked)} @change=${(event: Event) => set((event.target as HTMLInputElement).checked)} />
+    <input
+      type="checkbox"
+      .checked=${live(checked)}
+      @change=${(event: Event) => set((event.target as HTMLInputElement).checked)}
+    />
     ${label}
   </label>`;
 }

@@ -31,7 +31,8 @@ export function columnOf(lab: Lab, run: number, series: Series, axis: Axis): Col
   const result = lab.results[run];
   if (!result) return { values: new Float64Array(), every: 1, xOf: (step) => step };
   const { cost, epoch } = result;
-  const evaluations = (step: number) => (cost.loss[step] ?? NaN) + (cost.gradient[step] ?? NaN) + (cost.hessian[step] ?? NaN);
+  const evaluations = (step: number) =>
+    (cost.loss[step] ?? NaN) + (cost.gradient[step] ?? NaN) + (cost.hessian[step] ?? NaN);
   const xOf = {
     steps: (step: number) => step,
     epochs: (step: number) => epoch[step] ?? NaN,
@@ -41,9 +42,17 @@ export function columnOf(lab: Lab, run: number, series: Series, axis: Axis): Col
   if (series === "beta") {
     const { beta, beta1 } = lab.scene.runs[run] as { beta?: unknown; beta1?: unknown };
     const constant = beta ?? beta1;
-    return { values: result.beta ?? new Float64Array(typeof constant === "number" ? result.lr.length : 0).fill(Number(constant)), every: 1, xOf };
+    return {
+      values:
+        result.beta ?? new Float64Array(typeof constant === "number" ? result.lr.length : 0).fill(Number(constant)),
+      every: 1,
+      xOf,
+    };
   }
   const recorded = series === "loss" ? result.loss : result.validationLoss;
-  const values = series === "gap" || series === "gradient" ? lab.race.series(run, series).values.subarray(0, result.loss.length) : recorded;
+  const values =
+    series === "gap" || series === "gradient"
+      ? lab.race.series(run, series).values.subarray(0, result.loss.length)
+      : recorded;
   return { values: values ?? new Float64Array(), every: lab.experiment.lossEvery, xOf };
 }

@@ -18,7 +18,9 @@ export const flagNotes: Record<keyof Progress["flagged"], string> = {
 
 /** What there is to say about the step that leaves point number `step`. */
 export function notesOn({ flagged }: Progress, step: number): string[] {
-  return Object.entries(flagNotes).flatMap(([flag, note]) => (flagged[flag as keyof typeof flagged].includes(step + 1) ? [note] : []));
+  return Object.entries(flagNotes).flatMap(([flag, note]) =>
+    flagged[flag as keyof typeof flagged].includes(step + 1) ? [note] : [],
+  );
 }
 
 class Table implements View {
@@ -40,8 +42,13 @@ class Table implements View {
     const cell = (value: number | undefined, digits = 6) =>
       html`<td>${value === undefined ? "" : this.#allDigits ? formatExactly(value) : formatNumber(value, digits)}</td>`;
     const row = (step: number, index: number) =>
-      html`<tr class=${step > (steps[index - 1] ?? step) + 1 ? "after-gap" : ""} aria-current=${step === focus.step ? "step" : "false"}>
-        <th scope="row"><button aria-label="Go to step ${step}" @click=${() => lab.playback.seek(step)}>${step}</button></th>
+      html`<tr
+        class=${step > (steps[index - 1] ?? step) + 1 ? "after-gap" : ""}
+        aria-current=${step === focus.step ? "step" : "false"}
+      >
+        <th scope="row">
+          <button aria-label="Go to step ${step}" @click=${() => lab.playback.seek(step)}>${step}</button>
+        </th>
         ${points[index]?.slice(0, columnsShown).map((value) => cell(value))} ${cell(losses[index])} ${cell(lr[step], 3)}
       </tr>`;
     const setDigits = (all: boolean) => {
@@ -49,7 +56,8 @@ class Table implements View {
       this.host.requestUpdate();
     };
     return html`<div class="row">
-        <span>${swatch(theme, focus.run)} ${lab.labels[focus.run]}</span>${checkbox("all digits", this.#allDigits, setDigits)}
+        <span>${swatch(theme, focus.run)} ${lab.labels[focus.run]}</span
+        >${checkbox("all digits", this.#allDigits, setDigits)}
       </div>
       <div class="scroller" tabindex="0" role="group" aria-label="Table of iterates">
         <table class="iterates">
@@ -58,7 +66,9 @@ class Table implements View {
               ${["step", ...lab.landscape.facts.symbols.slice(0, columnsShown), "J", "next η"].map((name) => html`<th scope="col">${name}</th>`)}
             </tr>
           </thead>
-          <tbody>${steps.map(row)}</tbody>
+          <tbody>
+            ${steps.map(row)}
+          </tbody>
         </table>
       </div>
       ${dimension > columnsShown ? html`<p class="note">The first ${columnsShown} of ${dimension} variables.</p>` : nothing}

@@ -20,17 +20,26 @@ export interface TraceOptions {
   through: Numbers;
   levels?: Numbers;
   view?: View;
+  /** Lets a costly landscape be traced more loosely while it moves. */
+  isDraft?: boolean;
 }
 
-export function trace(landscape: Landscape, { box, window }: Frame, { cell, through, levels, view }: TraceOptions): Traced {
+export function trace(
+  landscape: Landscape,
+  { box, window }: Frame,
+  { cell, through, levels, view, isDraft }: TraceOptions,
+): Traced {
   const nodes = (pixels: number) => Math.min(2000, Math.max(4, Math.ceil(pixels / cell) + 1));
   const size: [number, number] = [nodes(box.width), nodes(box.height)];
   const contours = landscape.contours({
     window,
     size,
     through,
-    levels: levels ?? { count: view?.levels ?? Math.min(20, Math.round(6 + Math.min(box.width, box.height) / 40)), spacing: view?.spacing },
-    tolerance: tolerancePixels / cell,
+    levels: levels ?? {
+      count: view?.levels ?? Math.min(20, Math.round(6 + Math.min(box.width, box.height) / 40)),
+      spacing: view?.spacing,
+    },
+    tolerance: Math.min(1, (isDraft && cell > 2 * finestCell ? 5 : 1) * (tolerancePixels / cell)),
     shading: !levels,
   });
   return { ...contours, size };
@@ -54,7 +63,12 @@ export function paletteOf({ ground }: Theme): Uint32Array {
   let palette = palettes.get(ground);
   if (!palette) {
     const colorAt = interpolateRgbBasis(ground);
-    const bytes = Array.from({ length: 256 }, (_, index) => rgb(colorAt(index / 255))).flatMap(({ r, g, b }) => [r, g, b, 255]);
+    const bytes = Array.from({ length: 256 }, (_, index) => rgb(colorAt(index / 255))).flatMap(({ r, g, b }) => [
+      r,
+      g,
+      b,
+      255,
+    ]);
     palettes.set(ground, (palette = new Uint32Array(Uint8Array.from(bytes).buffer)));
   }
   return palette;
@@ -74,26 +88,31 @@ function shading(box: Box, { heights = new Float64Array(), size: [nx, ny] }: Tra
   source.getContext("2d")?.putImageData(image, 0, 0);
   // Nodes lie on the edges, and each is the centre of its pixel.
   const [dx, dy] = [box.width / (nx - 1), box.height / (ny - 1)];
-  return { kind: "image", source, box: { left: box.left - dx / 2, top: box.top - dy / 2, width: box.width + dx, height: box.height + dy } };
+  return {
+    kind: "image",
+    source,
+    box: { left: box.left - dx / 2, top: box.top - dy / 2, width: box.width + dx, height: box.height + dy },
+  };
 }
 
 export const hasHoles = (traced: Traced): boolean => traced.heights?.includes(NaN) ?? false;
 
 function hatching({ left, top, width, height }: Box, theme: Theme): Shape[] {
-  const points = Array.from({ length: Math.ceil((width + height) / 9) }, (_, index) => left + 9 * index).flatMap((x) => [
-    ...[x, top, x - height, top + height, NaN, NaN],
-  ]);
-  return [rectangle({ left, top, width, height }, theme.colors.paper), line(points, { color: theme.colors.rule, width: 1.5 })];
+  const points = Array.from({ length: Math.ceil((width + height) / 9) }, (_, index) => left + 9 * index).flatMap(
+    (x) => [...[x, top, x - height, top + height, NaN, NaN]],
+  );
+  return [
+    rectangle({ left, top, width, height }, theme.colors.paper),
+    line(points, { color: theme.colors.rule, width: 1.5 }),
+  ];
 }
 
 /** Shaded ground under its contours, hatched where the function has no value. */
-export function terrain(frame: Frame, traced: Traced, theme: Theme, isHurried = false): Shape[] {
-  // A line one device pixel wide is drawn several times faster than any other.
-  const hairline = 1 / (devicePixelRatio * theme.zoom);
-  const width = isHurried ? hairline : Math.max(hairline, 0.8);
+export function terrain(frame: Frame, traced: Traced, theme: Theme): Shape[] {
   return [
     ...(hasHoles(traced) ? hatching(frame.box, theme) : []),
     shading(frame.box, traced, theme),
-    line(contourPoints(frame, traced), { color: theme.contour, width, opacity: Math.min(1, 0.4 / width) }),
+    // Lines no wider than a device pixel are drawn several times faster than any others.
+    line(contourPoints(frame, traced), { color: theme.contour, width: 0.5, opacity: 0.85 }),
   ];
 }

@@ -18,18 +18,22 @@ export function transport({ lab, theme }: Host): TemplateResult {
   };
   return html`<div class="transport" role="group" aria-label="Playback">
       <div class="buttons">
-        ${iconButton("first", "Go to the start", () => playback.seek(0))} ${iconButton("back", "Step back", () => playback.back())}
+        ${iconButton("first", "Go to the start", () => playback.seek(0))}
+        ${iconButton("back", "Step back", () => playback.back())}
         ${iconButton(isPlaying ? "pause" : "play", isPlaying ? "Pause" : "Play", () => playback.toggle())}
-        ${iconButton("forward", "Step forward", () => playback.forward())} ${iconButton("last", "Go to the end", () => playback.seek())}
+        ${iconButton("forward", "Step forward", () => playback.forward())}
+        ${iconButton("last", "Go to the end", () => playback.seek())}
       </div>
       <input type="range" aria-label="Step" min="0" .max=${String(last)} .value=${live(String(step))} @input=${scrub} />
       ${select("Playback speed", speeds, String(playback.speed), (speed) => (playback.speed = Number(speed)))}
     </div>
     <div class="position">
       <span class="count">Step ${formatCount(step)} of ${formatCount(last)}</span>
-      ${focus
-        ? html`<span>${swatch(theme, focus.run)} θ${subscript(focus.step)} = ${formatPoint(focus.point)}</span>
-            <span>J = ${formatNumber(lab.landscape.evaluate(focus.point, false).value)}</span>`
-        : nothing}
+      ${
+        focus
+          ? html`<span>${swatch(theme, focus.run)} θ${subscript(focus.step)} = ${formatPoint(focus.point)}</span>
+              <span>J = ${formatNumber(lab.landscape.evaluate(focus.point, false).value)}</span>`
+          : nothing
+      }
     </div>`;
 }

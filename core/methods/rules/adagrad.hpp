@@ -31,7 +31,8 @@ struct AdaGrad {
     for (const auto i : step.coordinates()) {
       v[i] += g[i].square();
     }
-    stepEachCoordinate(step, [&](auto i) { return g[i]; }, [&](auto i) { return flooredRoot<W>(v[i], eps, inside[0] != 0); });
+    stepEachCoordinate(
+        step, [&](auto i) { return g[i]; }, [&](auto i) { return flooredRoot<W>(v[i], eps, inside[0] != 0); });
   }
 };
 

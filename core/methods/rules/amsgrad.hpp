@@ -7,12 +7,9 @@ namespace descent::rules {
 struct AmsGrad {
   static constexpr auto memory = memoryOfMoments(Memory{"v_max"});
   static constexpr std::array rule{
-      takeGradient,
-      averageGradient,
-      averageSquares,
-      RuleLine{"v_max = max(v_max, v)", "keep the largest so far"},
-      correctAverage,
-      RuleLine{"v_hat = v_max/(1 - beta2^t)", correctSquares.caption},
+      takeGradient,   averageGradient,
+      averageSquares, RuleLine{"v_max = max(v_max, v)", "keep the largest so far"},
+      correctAverage, RuleLine{"v_hat = v_max/(1 - beta2^t)", correctSquares.caption},
       adamStep,
   };
   static constexpr MethodInfo info{

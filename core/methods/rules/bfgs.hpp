@@ -5,13 +5,15 @@
 namespace descent::rules {
 
 struct Bfgs {
-  static constexpr auto memory = memoryOfLastStep(Memory{"B", Memory::Shape::Matrix}, Memory{"", Memory::Shape::Scalar});
+  static constexpr auto memory =
+      memoryOfLastStep(Memory{"B", Memory::Shape::Matrix}, Memory{"", Memory::Shape::Scalar});
   static constexpr std::array rule{
       takeGradient,
       lastMove,
       gradientChange,
       RuleLine{"rho = 1/(y^T d)", "one over the curvature seen, or 0 if that is not positive", "learning"},
-      RuleLine{"B = (I - rho d y^T) B (I - rho y d^T) + rho d d^T", "correct the inverse Hessian, which starts as I", "learning"},
+      RuleLine{"B = (I - rho d y^T) B (I - rho y d^T) + rho d d^T", "correct the inverse Hessian, which starts as I",
+               "learning"},
       RuleLine{"s = -B g", "aim at the model's lowest point"},
       stepAlong,
   };

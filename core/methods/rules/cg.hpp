@@ -17,7 +17,8 @@ struct ConjugateGradient {
       .key = "cg",
       .name = "Conjugate gradients",
       .family = secondOrder,
-      .summary = "Bends each direction so as not to undo the last. With exact steps it solves a quadratic in n of them.",
+      .summary =
+          "Bends each direction so as not to undo the last. With exact steps it solves a quadratic in n of them.",
       .source = "Polak and Ribière, 1969, with β kept from going negative; Nocedal and Wright, chapter 5",
       .memory = memory,
       .rule = rule,
@@ -40,7 +41,8 @@ struct ConjugateGradient {
       learnt[lane] = beta[lane] > 0;
     }
     followOrRestart(step, learnt, [](int) {});
-    step.note(Role::Part, "last direction", [&](std::size_t i) -> Lanes<W> { return step.lr * (step.direction[i] + g[i]); });
+    step.note(Role::Part, "last direction",
+              [&](std::size_t i) -> Lanes<W> { return step.lr * (step.direction[i] + g[i]); });
     step.note(Role::Part, "gradient step", [&](std::size_t i) -> Lanes<W> { return -step.lr * g[i]; });
   }
 };

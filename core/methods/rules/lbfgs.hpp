@@ -12,8 +12,9 @@ struct LBfgs {
                                                    .fallback = 10,
                                                    .range = {.low = 1, .high = 1000},
                                                    .slider = {1, 30}}};
-  static constexpr Memory pastVectors{
-      "", Memory::Shape::Custom, [](std::size_t n, const Settings& s) { return n * static_cast<std::size_t>(s[0].number); }};
+  static constexpr Memory pastVectors{"", Memory::Shape::Custom, [](std::size_t n, const Settings& s) {
+                                        return n * static_cast<std::size_t>(s[0].number);
+                                      }};
   static constexpr Memory pastNumbers{
       "", Memory::Shape::Custom, [](std::size_t, const Settings& s) { return static_cast<std::size_t>(s[0].number); }};
   static constexpr auto memory =
@@ -41,8 +42,9 @@ struct LBfgs {
   /// The pairs, in a ring. One that was left out has ρ = 0, and so changes nothing.
   template <int W> struct Pairs {
     explicit Pairs(Step<W>& step)
-        : ds(step.memory[4]), ys(step.memory[5]), rhos(step.memory[6]), alphas(step.memory[7]), scale(step.memory[8][0]),
-          n(step.theta.size()), newest(step.t % rhos.size()), count(std::min<std::size_t>(step.t, rhos.size())) {}
+        : ds(step.memory[4]), ys(step.memory[5]), rhos(step.memory[6]), alphas(step.memory[7]),
+          scale(step.memory[8][0]), n(step.theta.size()), newest(step.t % rhos.size()),
+          count(std::min<std::size_t>(step.t, rhos.size())) {}
 
     [[nodiscard]] std::size_t slot(std::size_t age) const { return (newest + rhos.size() - age) % rhos.size(); }
 

@@ -71,7 +71,8 @@ struct LevenbergMarquardt {
     const Proposal proposal = dampWithin(system, radius);
     system.solveNegated<W>(step.direction, lane, proposal.damping);
     const auto moves = [&](auto i) { return step.theta[i][lane] + step.direction[i][lane] != step.theta[i][lane]; };
-    const bool canShow = proposal.expectedFall > 1e-17 * step.loss[lane] && std::ranges::any_of(step.coordinates(), moves);
+    const bool canShow =
+        proposal.expectedFall > 1e-17 * step.loss[lane] && std::ranges::any_of(step.coordinates(), moves);
     return canShow ? std::optional(proposal) : std::nullopt;
   }
 

@@ -42,10 +42,13 @@ struct Momentum {
       .parameters = parameters,
       .memory = memory,
       .rule = rule,
-      .contraction = [](double lr, const Settings& s, double curvature) { return momentumContraction(lr, s[0].number, 0, curvature); },
+      .contraction = [](double lr, const Settings& s,
+                        double curvature) { return momentumContraction(lr, s[0].number, 0, curvature); },
   };
 
-  template <int W> static Form formOf(const Step<W>& step) { return static_cast<Form>(static_cast<int>(step.settings[1][0])); }
+  template <int W> static Form formOf(const Step<W>& step) {
+    return static_cast<Form>(static_cast<int>(step.settings[1][0]));
+  }
 
   template <int W> static void roll(Step<W>& step, const Points<W>& g) {
     const auto& beta = step.settings[0];

@@ -6,13 +6,14 @@ namespace descent::rules {
 
 struct Nesterov {
   static constexpr std::array parameters{
-      momentumBeta, Parameter{.key = "form",
-                              .label = "step size goes",
-                              .help = "Outside the buffer or inside it. The unscaled form is outside, but looks ahead to "
-                                      "θ − βu as some course notes print it, which is right only for a step size of 1.",
-                              .type = Parameter::Type::Choice,
-                              .fallback = 0,
-                              .choices = {"outside", "inside", "unscaled"}}};
+      momentumBeta,
+      Parameter{.key = "form",
+                .label = "step size goes",
+                .help = "Outside the buffer or inside it. The unscaled form is outside, but looks ahead to "
+                        "θ − βu as some course notes print it, which is right only for a step size of 1.",
+                .type = Parameter::Type::Choice,
+                .fallback = 0,
+                .choices = {"outside", "inside", "unscaled"}}};
   static constexpr std::array rule{
       RuleLine{"p = theta - lr beta u", "look ahead to where momentum leads", "form=outside"},
       RuleLine{"p = theta - beta u", "look ahead to where momentum leads", "form=inside"},
@@ -34,10 +35,11 @@ struct Nesterov {
       .parameters = parameters,
       .memory = Momentum::memory,
       .rule = rule,
-      .contraction = [](double lr, const Settings& s, double curvature) {
-        const bool isUnscaled = s[1].number == std::to_underlying(Form::Unscaled);
-        return momentumContraction(lr, s[0].number, s[0].number * (isUnscaled ? 1 : lr), curvature);
-      },
+      .contraction =
+          [](double lr, const Settings& s, double curvature) {
+            const bool isUnscaled = s[1].number == std::to_underlying(Form::Unscaled);
+            return momentumContraction(lr, s[0].number, s[0].number * (isUnscaled ? 1 : lr), curvature);
+          },
   };
 
   template <int W> static void update(Step<W>& step) {

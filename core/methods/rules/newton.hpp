@@ -16,7 +16,8 @@ struct Newton {
       Parameter{.key = "damping",
                 .label = "damping",
                 .symbol = "lambda",
-                .help = "Added to the Hessian's diagonal. More gives shorter steps, closer to the gradient's direction.",
+                .help =
+                    "Added to the Hessian's diagonal. More gives shorter steps, closer to the gradient's direction.",
                 .fallback = 0,
                 .range = nonNegative,
                 .slider = {0, 10}}};
@@ -24,7 +25,8 @@ struct Newton {
   static constexpr std::array rule{
       takeGradient,
       RuleLine{"s = -(H + lambda I)^-1 g", "aim at the quadratic model's flat point; H is the Hessian", "hessian=raw"},
-      RuleLine{"s = -(H + lambda I)^-1 g", "aim at the model's lowest point; H is the Hessian with its eigenvalues made positive",
+      RuleLine{"s = -(H + lambda I)^-1 g",
+               "aim at the model's lowest point; H is the Hessian with its eigenvalues made positive",
                "hessian=modified"},
       stepAlong,
   };

@@ -14,8 +14,8 @@ struct RAdam {
       RuleLine{"rho_max = 2/(1 - beta2) - 1", "how many gradients v can stand for"},
       RuleLine{"rho = rho_max - 2 t beta2^t/(1 - beta2^t)", "how many it stands for so far"},
       RuleLine{"theta = theta - lr m_hat", "while ρ ≤ 5, step with momentum alone", "early"},
-      RuleLine{"r = sqrt((rho - 4)(rho - 2) rho_max/((rho_max - 4)(rho_max - 2) rho))", "after that, how far to trust v",
-               "rectified"},
+      RuleLine{"r = sqrt((rho - 4)(rho - 2) rho_max/((rho_max - 4)(rho_max - 2) rho))",
+               "after that, how far to trust v", "rectified"},
       RuleLine{"theta = theta - lr r (m_hat sqrt(1 - beta2^t)/(sqrt(v) + epsilon))", adamStep.caption, "rectified"},
   };
   static constexpr MethodInfo info{

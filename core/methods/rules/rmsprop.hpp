@@ -26,7 +26,8 @@ struct RmsProp {
     for (const auto i : step.coordinates()) {
       average<W>(v[i], beta, g[i].square());
     }
-    stepEachCoordinate(step, [&](auto i) { return g[i]; }, [&](auto i) { return flooredRoot<W>(v[i], eps, inside[0] != 0); });
+    stepEachCoordinate(
+        step, [&](auto i) { return g[i]; }, [&](auto i) { return flooredRoot<W>(v[i], eps, inside[0] != 0); });
   }
 };
 
