@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import type { Catalogue, CatalogueEntry, Method, Parameter } from "../wasm/replies.ts";
+import { methodsPage } from "./manual.ts";
 import type { Toolchain } from "./toolchain.ts";
 
 const folder = "wasm/generated";
@@ -44,7 +45,7 @@ show?: readonly Panel[]; chart?: Series; against?: Axis }
 `;
 }
 
-/** Turns the compiled core into modules, and its catalogue into types. */
+/** Turns the compiled core into modules, and its catalogue into types and a page of the manual. */
 export async function generate({ env }: Toolchain): Promise<void> {
   mkdirSync(folder, { recursive: true });
   for (const file of ["engine.mjs", "engine.d.mts"]) copyFileSync(`build/wasm/wasm/${file}`, `${folder}/${file}`);
@@ -53,4 +54,5 @@ export async function generate({ env }: Toolchain): Promise<void> {
   writeFileSync(`${folder}/bytes.ts`, `export const packedWasm: string = "${packed}";\n`);
   const { catalogue } = await import("../wasm/index.ts");
   writeFileSync(`${folder}/catalogue.ts`, typesOf(await catalogue()));
+  writeFileSync("docs/methods.md", methodsPage(await catalogue()));
 }

@@ -28,7 +28,14 @@ double stabilityLimit(const RunSpec& spec, double curvature) {
   return stable;
 }
 
-/// Looks along the path for the first place that is too curved for the run's step size.
+std::string describeInstability(const std::string& place, double curvature, double limit, double lr) {
+  const std::string stable =
+      limit * curvature > 1e-9 ? "only for step sizes under " + brief(limit) : "for no step size";
+  return place + " steepest curvature is " + brief(curvature, 4) + ", so with these settings the method is stable " +
+         stable + ". This run uses " + brief(lr) + ", so its overshoots do not die away.";
+}
+
+/// Looks along the path, from its lowest point, for a place too curved for the run's step size.
 std::optional<std::string> instability(const Run& run) {
   const auto lr = analysableStepSize(run.spec());
   const std::size_t affordable = run.problem().dimension() > 50 || run.problem().rowCount > 10'000 ? 1 : 30;
@@ -40,11 +47,7 @@ std::optional<std::string> instability(const Run& run) {
     const double limit = curvature > 0 ? stabilityLimit(run.spec(), curvature) : infinity;
     if (*lr >= limit * (1 - 1e-9)) {
       const std::string place = run.problem().isQuadratic ? "The" : "At " + briefly(run.point(index)) + " the";
-      const std::string stable =
-          limit * curvature > 1e-9 ? "only for step sizes under " + brief(limit) : "for no step size";
-      return place + " steepest curvature is " + brief(curvature, 4) +
-             ", so with these settings the method is stable " + stable + ". This run uses " + brief(*lr) +
-             ", and each overshoot is larger than the last.";
+      return describeInstability(place, curvature, limit, *lr);
     }
   }
   return {};
@@ -63,6 +66,12 @@ Verdict converged(const Run& run, const Evaluation& end, Ending ending) {
   }
   const Axes axes(evaluate(run.problem(), run.point(run.pointCount() - 1)).hessian);
   const std::string slope = "The slope is only " + brief(lengthOf(end.gradient)) + " here";
+  if (ending == Ending::Flat && lengthOf(end.gradient) > 1) {
+    return {"Stopped at a sharp point" + after,
+            "No step lowers the loss of " + brief(end.value) + ", though the slope is " +
+                brief(lengthOf(end.gradient)) + ".",
+            false};
+  }
   if (ending == Ending::Flat || axes.values.empty()) {
     const auto least = std::ranges::min_element(axes.values, {}, [](double value) { return std::abs(value); });
     return {"Stopped on flat ground" + after,
@@ -83,9 +92,10 @@ Verdict stalled(Run& run, const Evaluation& end) {
   if (replay.runner.step().stuck[0]) {
     const bool hasDirection = !replay.trace.trials.empty() ||
                               run.spec().method->stepSize == MethodInfo::StepSize::Own || lengthOf(end.gradient) == 0;
-    reason = hasDirection ? "No step lowers the loss of " + brief(end.value) + ", where the slope is " + slope +
-                                ". This is a kink, an edge of the function, or the limit of rounding."
-                          : "The slope is " + slope + ", but the Hessian here is singular or points the step uphill.";
+    reason = hasDirection
+                 ? "No step from a loss of " + brief(end.value) + " passes the method's tests, though the slope is " +
+                       slope + ". A kink, an edge of the function or the limit of rounding lies ahead."
+                 : "The slope is " + slope + ", but the Hessian here is singular or points the step uphill.";
   }
   return {"Stalled after " + counted(run.stepsTaken()), reason};
 }
@@ -110,7 +120,10 @@ Verdict judge(Run& run) {
     return {"Left the function's domain" + after,
             "The next step leads from " + briefly(last) + " to where the function or its slope has no finite value."};
   case Status::Diverged:
-    if (end.value < first || std::holds_alternative<SearchChoice>(run.spec().lr)) {
+    if (std::holds_alternative<SearchChoice>(run.spec().lr) && end.value <= first) {
+      return {"Diverged" + after, "Along the next step from " + briefly(last) + ", the loss falls without bound."};
+    }
+    if (end.value < first) {
       return {"Diverged" + after,
               instability(run).value_or(change +
                                         ", and the next step passes 1e100. The function may fall for ever this way.")};

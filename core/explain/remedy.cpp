@@ -81,7 +81,8 @@ std::vector<Remedy> candidates(const Scene& scene, const Run& run, const Window&
   const Vector away = moved(run.start(), -1, lowest);
   for (const double share : {0.75, 0.5, 0.25, 0.1}) {
     const double kept = share * std::min(1.0, width / lengthOf(away));
-    remedies.push_back({"Start nearer the low ground", written, tidied(moved(lowest, kept, away), width)});
+    remedies.push_back({run.pointCount() > 0 ? "Start nearer the low ground" : "Move the start", written,
+                        tidied(moved(lowest, kept, away), width)});
   }
   return remedies;
 }
@@ -92,6 +93,9 @@ bool helps(const Race& race, const Run& old, const Remedy& remedy) {
   Run trial(race.scene.stated.problem, readRun(Field(remedy.run), old.problem()), remedy.start, race.scene.seed,
             stopping, std::max(1, stopping.steps));
   trial.advance(stopping.steps + 1);
+  if (old.pointCount() == 0) {
+    return trial.stepsTaken() > 0;
+  }
   if (trial.status() != Status::MaxSteps) {
     return (remedy.mayDiverge && trial.status() == Status::Diverged) || trial.ending() == Ending::Minimum;
   }

@@ -12,7 +12,7 @@ namespace descent {
   // Adding this rounds to a whole number, and leaves that number in the low bits.
   constexpr double rounder = 0x1.8p52;
   // ln 2 in two parts, the first short enough for k times it to be exact.
-  constexpr double ln2High = 0x1.62e42fee00000p-1;
+  constexpr double ln2High = 0x1.62e42fee00000p-1; // NOLINT(modernize-use-std-numbers)
   constexpr double ln2Low = 0x1.a39ef35793c76p-33;
   const auto twoToThe = [](double whole) {
     return std::bit_cast<double>(std::bit_cast<std::uint64_t>(whole + (rounder + 1023)) << 52U);

@@ -69,6 +69,13 @@ std::string_view acceptGreek(Cursor& cursor) {
   return {};
 }
 
+/// Word and PDFs give italic letters code points of their own: 𝑎 to 𝑧 differ only in their last byte.
+char acceptItalic(Cursor& cursor) {
+  constexpr std::string_view a = "𝑎";
+  const std::string_view character = cursor.character();
+  return character >= a && character <= "𝑧" ? static_cast<char>('a' + cursor.take(a.size()).back() - a.back()) : '\0';
+}
+
 /// `_1` and `_{1}` add their digits alone; other subscripts keep the underscore.
 std::string readSubscript(Cursor& cursor) {
   if (!cursor.accept("{")) {
@@ -88,6 +95,8 @@ std::string readWord(Cursor& cursor, std::string word = "") {
     const bool begun = !word.empty();
     if (const std::string_view greek = acceptGreek(cursor); !greek.empty()) {
       word += greek;
+    } else if (const char italic = acceptItalic(cursor); italic != '\0') {
+      word += italic;
     } else if (isLetter(cursor.character()) || (begun && isDigit(cursor.peek()))) {
       word += cursor.take(cursor.character().size());
     } else if (begun && cursor.accept("_")) {
@@ -151,7 +160,7 @@ private:
   void readToken() {
     if (isDigit(cursor_.peek()) || (cursor_.peek() == '.' && isDigit(cursor_.peek(1)))) {
       readNumber();
-    } else if (readSymbol() || readSuperscript()) {
+    } else if (readSymbol() || readSuperscript() || readFraction()) {
       return;
     } else if (cursor_.acceptOneOf(fontCommands) >= 0) {
       const std::string word = readWord(cursor_);
@@ -192,6 +201,16 @@ private:
     emit(Number, digits, value);
   }
 
+  bool readFraction() {
+    constexpr std::array values{1.0 / 2, 1.0 / 3, 2.0 / 3, 1.0 / 4, 3.0 / 4};
+    const std::string_view character = cursor_.character();
+    const int index = cursor_.acceptOneOf(texts("½", "⅓", "⅔", "¼", "¾"));
+    if (index >= 0) {
+      emit(Number, character, values[index]);
+    }
+    return index >= 0;
+  }
+
   bool readSuperscript() {
     const bool negative = cursor_.accept("⁻");
     std::string digits;
@@ -223,10 +242,11 @@ private:
     }
     if (const auto found = std::ranges::find(commands, name, &Symbol::spelling); found != commands.end()) {
       emit(found->kind, "\\" + name);
-    } else if (greekLetterOf(name) || functionNamed(name)) {
+    } else if (greekLetterOf(name) || functionNamed(name) || replacementFor(name)) {
       const bool hasSubscript = cursor_.peek() == '_' || (greekLetterOf(name) && isDigit(cursor_.peek()));
       emitWord(hasSubscript ? readWord(cursor_, name) : name);
     } else if (std::ranges::find(sizingCommands, name) == sizingCommands.end()) {
+      name += name.empty() && !cursor_.done() ? cursor_.take(cursor_.character().size()) : "";
       fail("The LaTeX command \\" + name + " is not supported.");
     }
   }
@@ -267,6 +287,9 @@ private:
 
   /// `foo(x)` would otherwise pass as a product, and `sin2x` as a name.
   void refuseUnknownFunction(const std::string& word, const std::vector<std::string_view>& pieces) const {
+    if (const auto replacement = replacementFor(word); replacement && !contains(vocabulary_.declared, word)) {
+      fail(inQuotes(word) + " is not a known function. Write it out, as in " + std::string(*replacement) + ".");
+    }
     const auto isFamiliar = [&](std::string_view piece) {
       return contains(vocabulary_.declared, piece) || functionNamed(piece) || numberNamed(piece) ||
              greekLetterOf(stemOf(piece)) || familyOf({std::string(piece)}) != nullptr;

@@ -14,7 +14,7 @@ constexpr auto greek = std::to_array<GreekLetter>({
     {"alpha", "α"}, {"beta", "β"},  {"gamma", "γ"}, {"delta", "δ"},  {"epsilon", "ε"}, {"zeta", "ζ"}, {"eta", "η"},
     {"theta", "θ"}, {"iota", "ι"},  {"kappa", "κ"}, {"lambda", "λ"}, {"mu", "μ"},      {"nu", "ν"},   {"xi", "ξ"},
     {"pi", "π"},    {"rho", "ρ"},   {"sigma", "σ"}, {"tau", "τ"},    {"phi", "φ"},     {"chi", "χ"},  {"psi", "ψ"},
-    {"omega", "ω"}, {"theta", "ϑ"}, {"phi", "ϕ"},   {"mu", "µ"},     {"epsilon", "ϵ"},
+    {"omega", "ω"}, {"theta", "ϑ"}, {"phi", "ϕ"},   {"theta", "𝜃"},  {"pi", "𝜋"},      {"mu", "µ"},   {"epsilon", "ϵ"},
 });
 
 constexpr auto functions = std::to_array<std::string_view>({
@@ -31,6 +31,23 @@ constexpr auto otherSpellings = std::to_array<std::array<std::string_view, 2>>({
     {"power", "pow"},
     {"minimum", "min"},
     {"maximum", "max"},
+});
+
+/// Functions that people may expect, which must not pass for products such as a·sinh, and what to write instead.
+constexpr auto missingFunctions = std::to_array<std::array<std::string_view, 2>>({
+    {"sec", "1/cos(x)"},
+    {"csc", "1/sin(x)"},
+    {"cot", "1/tan(x)"},
+    {"sech", "1/cosh(x)"},
+    {"coth", "1/tanh(x)"},
+    {"asinh", "log(x + sqrt(x^2 + 1))"},
+    {"acosh", "log(x + sqrt(x^2 - 1))"},
+    {"atanh", "log((1 + x)/(1 - x))/2"},
+    {"atan2", "atan(y/x)"},
+    {"log1p", "log(1 + x)"},
+    {"expm1", "exp(x) - 1"},
+    {"lg", "log10(x)"},
+    {"hypot", "sqrt(x^2 + y^2)"},
 });
 
 constexpr auto families = std::to_array<Family>({{"", "xyz"}, {"", "wb"}, {"x", ""}, {"w", ""}, {"theta", ""}});
@@ -96,6 +113,15 @@ std::optional<std::string_view> functionNamed(std::string_view word) {
   for (const auto& [spelling, name] : otherSpellings) {
     if (sameLetters(word, spelling)) {
       return name;
+    }
+  }
+  return {};
+}
+
+std::optional<std::string_view> replacementFor(std::string_view word) {
+  for (const auto& [name, replacement] : missingFunctions) {
+    if (sameLetters(word, name)) {
+      return replacement;
     }
   }
   return {};

@@ -25,6 +25,9 @@ std::optional<std::string_view> greekLetterOf(std::string_view name);
 /// The usual spelling of a function's name, whatever its letter case.
 std::optional<std::string_view> functionNamed(std::string_view word);
 
+/// What to write in place of a well-known function that the language lacks.
+std::optional<std::string_view> replacementFor(std::string_view word);
+
 /// π or e.
 std::optional<double> numberNamed(std::string_view word);
 

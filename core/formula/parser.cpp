@@ -76,9 +76,10 @@ private:
     const Token& before = tokens_[index - 1];
     const Token& after = tokens_[index + 1];
     if (before.kind == Number && after.kind == Number && before.range.to + 1 == after.range.from) {
+      const std::string orThousands =
+          after.text.size() == 3 ? ", or " + before.text + after.text + " for thousands" : "";
       throw InputError(TextRange{before.range.from, after.range.to},
-                       "This looks like a decimal comma. Write a decimal point instead: " + before.text + "." +
-                           after.text + " (and no commas between thousands).");
+                       "This looks like a decimal comma. Write " + before.text + "." + after.text + orThousands + ".");
     }
   }
 
@@ -238,6 +239,10 @@ private:
     if ((takesMany ? count >= 2 : count == (takesTwo ? 2U : 1U)) || contains(extraFunctions_, name.text)) {
       return result;
     }
+    if (name.text == "log" && count == 2 && result.parts[0].kind != Kind::Number) {
+      throw InputError(TextRange{name.range.from, previous().range.to},
+                       "log takes one argument. For another base, use log10, log2 or log(x)/log(base).");
+    }
     for (std::size_t index = first; index < next_; ++index) {
       if (tokens_[index].kind == Comma) {
         refuseDecimalComma(index);
@@ -263,10 +268,15 @@ private:
     for (std::size_t index = first; index < next_; ++index) {
       written += tokens_[index].text;
     }
-    const std::string rest = peek().kind == Name || peek().kind == Number ? peek().text : "…";
-    throw InputError(TextRange{name.range.from, peek().range.to},
-                     "This can be read in two ways. Use brackets: " + name.text + "(" + written + rest + ") or " +
-                         name.text + "(" + written + ")" + rest + ".");
+    std::string rest;
+    while (peek().kind == Name || peek().kind == Number) {
+      rest += (rest.empty() ? "" : " ") + take().text;
+    }
+    const std::size_t end = (rest.empty() ? peek() : previous()).range.to;
+    rest = rest.empty() ? "…" : rest;
+    throw InputError(TextRange{name.range.from, end}, "This can be read in two ways. Use brackets: " + name.text + "(" +
+                                                          written + rest + ") or " + name.text + "(" + written + ")" +
+                                                          rest + ".");
   }
 
   std::vector<Token> tokens_;

@@ -17,7 +17,7 @@ public:
       return;
     }
     const std::vector<double>& loss = run.history().loss;
-    const bool settles = run.status() != Status::Diverged && !(loss.empty() || loss.back() > startLoss_);
+    const bool settles = run.status() != Status::Diverged && !loss.empty() && loss.back() <= startLoss_;
     // A run still falling at its end may be on its way to infinity.
     const double reach =
         (run.status() == Status::Converged ? 1e4 : 20) * std::max({1.0, std::abs(start_[0]), std::abs(second(start_))});

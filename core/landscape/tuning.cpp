@@ -62,11 +62,14 @@ Race race(const Problem& problem, std::span<const Lane> lanes, int steps, std::o
       result.losses.push_back(runner.fullLoss());
     }
   }
+  const Block slopeLeft = slope() / firstSlope;
   for (int lane = 0; lane < candidateCount; ++lane) {
-    result.failed[lane] = result.failed[lane] || !state.running[lane];
+    // A run may leave the window for a minimum beyond it, but not to fall for ever.
+    const bool settlesOutside = window && slopeLeft[lane] < 0.01 && strays(state.theta, lane, *window);
+    result.failed[lane] = (result.failed[lane] && !settlesOutside) || !state.running[lane];
   }
   if (!state.isBatched) {
-    result.slopeLeft = slope() / firstSlope;
+    result.slopeLeft = slopeLeft;
   }
   return result;
 }

@@ -17,13 +17,17 @@ template <int W> struct Secant {
   Secant(Step<W>& step, const Points<W>& g) : d(step.memory[2]), y(step.memory[3]) {
     const auto [oldTheta, oldGradient] = firstOf<2>(step.memory);
     if (step.t > 1) {
-      const Points<W>& before = step.gradientOnThisBatch(oldTheta, oldGradient);
-      step.note(Role::Before, "g_old", before);
+      // Two batches' gradients cannot be compared, so the old one is taken afresh on this batch.
+      if (step.isBatched) {
+        step.probe = oldTheta;
+        oldGradient = step.gradientAtProbe();
+      }
+      step.note(Role::Before, "g_old", oldGradient);
       for (const auto i : step.coordinates()) {
         d[i] = step.theta[i] - oldTheta[i];
-        y[i] = g[i] - before[i];
+        y[i] = g[i] - oldGradient[i];
       }
-      oldGradientSquared = dot<W>(before, before);
+      oldGradientSquared = dot<W>(oldGradient, oldGradient);
       step.noteNumbers(Role::Branch, "learning");
     }
     oldTheta = step.theta;

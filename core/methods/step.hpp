@@ -32,16 +32,6 @@ public:
     return probeGradient;
   }
 
-  /// The gradient at an earlier point. Two batches' gradients cannot be compared, so a run in
-  /// batches takes it afresh on the present one.
-  const Points<W>& gradientOnThisBatch(const Points<W>& point, const Points<W>& remembered) {
-    if (!isBatched || t == 1) {
-      return remembered;
-    }
-    probe = point;
-    return gradientAtProbe();
-  }
-
   void curvature(Curvature kind, Points<W>& matrix) {
     meter.objective->curvature(kind, theta, meter.rows, matrix);
     // The Gauss–Newton matrix comes from the same first derivatives as the gradient.

@@ -2,7 +2,7 @@
 
 #include "steps/search.hpp"
 
-#include <algorithm>
+#include <ranges>
 #include <string_view>
 #include <vector>
 
@@ -34,10 +34,12 @@ struct Note {
 /// A step's account of itself.
 struct Trace {
   [[nodiscard]] const Note* find(Role role, std::string_view name = {}) const {
-    const auto found = std::find_if(notes.rbegin(), notes.rend(), [&](const Note& note) {
-      return note.role == role && (name.empty() || note.name == name);
-    });
-    return found == notes.rend() ? nullptr : &*found;
+    for (const Note& note : notes | std::views::reverse) {
+      if (note.role == role && (name.empty() || note.name == name)) {
+        return &note;
+      }
+    }
+    return nullptr;
   }
 
   /// Makes room for a note's values. It is kept out of the methods' inner loops.

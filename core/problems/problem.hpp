@@ -139,6 +139,11 @@ inline Evaluation evaluate(const Problem& problem, std::span<const double> point
   if (withHessian) {
     objective->curvature(Curvature::Hessian, theta, {}, hessian);
   }
+  // The formula for a derivative may well have a value where the function has none, as 1/x does for log x.
+  if (std::isnan(value[0])) {
+    std::ranges::fill(gradient, value);
+    std::ranges::fill(hessian, value);
+  }
   return {value[0], laneOf<1>(gradient, 0), laneOf<1>(hessian, 0)};
 }
 

@@ -87,7 +87,10 @@ std::span<const double> Run::point(std::size_t index) const {
 }
 
 std::optional<Ending> Run::ending() const {
-  return status() == Status::Converged ? std::optional(classify(*problem_, point(pointCount() - 1))) : std::nullopt;
+  if (status() == Status::Converged && !ending_) {
+    ending_ = classify(*problem_, point(pointCount() - 1));
+  }
+  return ending_;
 }
 
 Runner<1> Run::rewindTo(int index) {

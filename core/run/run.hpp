@@ -61,6 +61,7 @@ private:
   int checkpointEvery_;
   std::vector<Runner<1>> checkpoints_;
   History history_;
+  mutable std::optional<Ending> ending_; ///< Found when first needed.
 };
 
 } // namespace descent

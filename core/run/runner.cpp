@@ -235,6 +235,10 @@ template <int W> void Runner<W>::stopStalled() {
     if (!step_.running[lane]) {
       continue;
     }
+    if (step_.searcher && step_.searcher->metPole[lane]) {
+      stop(lane, taken_ < stopping_.steps ? Status::Diverged : Status::MaxSteps);
+      continue;
+    }
     const auto* schedule = std::get_if<Schedule>(&specs_[lane]->lr);
     const auto stays = [&](auto i) { return step_.next[i][lane] == step_.theta[i][lane]; };
     const bool isFrozen =

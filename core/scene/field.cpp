@@ -2,8 +2,6 @@
 
 #include "base/text.hpp"
 
-#include <numeric>
-
 namespace descent {
 namespace {
 
@@ -36,7 +34,7 @@ bool fits(const Json& value, Interval range, bool whole) {
 
 std::size_t editDistance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::generate(row, [length = 0U]() mutable { return length++; });
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 0; j < b.size(); ++j) {

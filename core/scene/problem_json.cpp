@@ -252,7 +252,14 @@ Json describeFormula(std::string_view text, const Names& columns) {
   const Names free = freeNames(parse(text, {declared, {}}), known);
 
   const Family* family = columns.empty() ? familyOf(free) : nullptr;
-  const Names variables = family != nullptr ? family->first(family->reach(free)) : free;
+  Names variables = family != nullptr ? family->first(family->reach(free)) : free;
+  if (family != nullptr && family->letters == "wb" && !contains(free, "w") && free.size() > 1) {
+    variables = free; // As in a² + b².
+    family = nullptr;
+  } else if (family != nullptr && contains(free, std::string(family->stem) + "0")) {
+    variables.insert(variables.begin(), std::string(family->stem) + "0");
+    family = nullptr;
+  }
   Json constants = Json::object();
   for (const std::string& name : free) {
     if (!contains(variables, name)) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "steps/meter.hpp"
-#include "steps/search.hpp"
+#include "steps/pole_watch.hpp"
 
 namespace descent {
 
@@ -30,7 +30,9 @@ public:
     for (int lane = 0; lane < W; ++lane) {
       if (lanes[lane]) {
         meter.own[lane].loss += knownLoss[lane] ? 0 : 1;
-        trying[lane] = settle(searches_[lane]->begin(lineOf(start, lane)), start, lane, alpha);
+        const Line line = lineOf(start, lane);
+        poles_[lane] = PoleWatch(line.origin);
+        trying[lane] = settle(searches_[lane]->begin(line), start, lane, alpha);
       }
     }
     for (int trials = 1; std::ranges::any_of(trying, std::identity{}); ++trials) {
@@ -40,14 +42,12 @@ public:
           continue;
         }
         meter.charge(lane, {.loss = 1, .gradient = needsSlope_ ? 1.0 : 0.0});
-        const bool isFinite = std::isfinite(value_[lane]) && std::isfinite(slope_[lane]);
-        const Trial trial{alpha[lane], isFinite ? value_[lane] : infinity, isFinite ? slope_[lane] : infinity};
+        const Trial trial = trialOf(lane, alpha[lane]);
         if (log != nullptr) {
           log->push_back(trial);
         }
         const Verdict verdict = fallsForEver(trial, start, lane) ? accept(trial.alpha) : searches_[lane]->tell(trial);
-        trying[lane] =
-            settle(verdict.kind == Verdict::Kind::Try && trials >= mostTrials ? noStep : verdict, start, lane, alpha);
+        trying[lane] = settle(oversee(verdict, trial, trials, lane), start, lane, alpha);
         uphill[lane] = verdict.goesUphill;
       }
     }
@@ -58,6 +58,7 @@ public:
 
   /// Whether a trial has already paid for the loss at the lane's present point.
   Mask<W> knownLoss{};
+  Mask<W> metPole{};                        ///< Where a search has ended against a pole, so that φ falls without bound.
   Lanes<W> expectedFall = Lanes<W>::Zero(); ///< αφ′(0) of each lane's last step.
 
 private:
@@ -98,6 +99,21 @@ private:
     }
   }
 
+  [[nodiscard]] Trial trialOf(int lane, double alpha) const {
+    const bool isFinite = std::isfinite(value_[lane]) && std::isfinite(slope_[lane]);
+    return isFinite ? Trial{alpha, value_[lane], slope_[lane]} : Trial{alpha, infinity, infinity};
+  }
+
+  /// Overrules a search that goes on too long, or ends against a pole.
+  Verdict oversee(const Verdict& verdict, const Trial& trial, int trials, int lane) {
+    poles_[lane].see(trial);
+    if (verdict.kind == Verdict::Kind::Try) {
+      return trials < mostTrials ? verdict : noStep;
+    }
+    metPole[lane] = metPole[lane] || poles_[lane].isPole();
+    return metPole[lane] ? noStep : verdict;
+  }
+
   /// Such a trial is taken, and the run then sees that it has diverged.
   [[nodiscard]] bool fallsForEver(const Trial& trial, const Start& start, int lane) const {
     const auto isHuge = [&](const Lanes<W>& coordinate) { return std::abs(coordinate[lane]) > divergenceLimit; };
@@ -124,6 +140,7 @@ private:
   bool needsSlope_;
   // Searches keep nothing from one step to the next, so copies of a run can share them.
   std::array<std::shared_ptr<Search>, W> searches_;
+  std::array<PoleWatch, W> poles_;
   Points<W> point_;
   Points<W> gradient_;
   Lanes<W> value_ = Lanes<W>::Zero();

@@ -22,7 +22,7 @@ for (const [where, path] of [
     assert.match(await tab.text(".position"), /θ₁ = \(−1\.98, 1\.21\)/);
     await tab.button("Step forward").click();
     assert.match(await tab.text(".position"), /θ₂ = \(−1\.32125, −0\.4237\)/);
-    assert.match(await tab.text(".iterates"), /0 −3 −1 40 0\.085 1 −1\.98 1\.21 /);
+    assert.match(await tab.text(".iterates"), /0 −3 −1 40 1 −1\.98 1\.21 /);
     assert.match(await tab.text(".run"), /Reached a minimum in 90 steps/);
 
     await tab.field("Formula").fill("");
@@ -34,11 +34,7 @@ for (const [where, path] of [
     await tab.page.waitForFunction(() => document.querySelector("descent-lab").scene.view.step > 4);
     await tab.button("Pause").click();
     const { step } = (await tab.scene()).view;
-    assertClose(
-      numbersIn(await tab.text(".position .swatch >> xpath=..")),
-      pointAt((await run(scene)).runs[0], step),
-      1e-5,
-    );
+    assertClose(numbersIn(await tab.text(".position .point")), pointAt((await run(scene)).runs[0], step), 1e-5);
     await tab.close();
   });
 }
@@ -60,7 +56,6 @@ test("typing a formula and dragging the start show the library's numbers", async
     3,
     ...pointAt(result, 3),
     result.loss[3],
-    0.05,
   ]);
   assert.match(await tab.text(".run"), new RegExp(`Reached a minimum in ${result.lr.length} steps`));
   await tab.close();
@@ -104,6 +99,46 @@ test("a field refuses what is out of range or ambiguous, and keeps the value in 
   }
   await tab.field("start x").fill("−0,5");
   assert.equal((await tab.scene()).start[0], -0.5);
+  await tab.close();
+});
+
+test("leaving a refused number puts back the earlier one", async () => {
+  const tab = await site.visit();
+  const { lr } = (await tab.scene()).runs[0];
+  await tab.field("step size").fill("");
+  await tab.field("step size").pressSequentially("1/x");
+  await tab.page.keyboard.press("Tab");
+  assert.equal((await tab.scene()).runs[0].lr, lr);
+  await tab.field("step size").fill("1/400");
+  assert.equal((await tab.scene()).runs[0].lr, 0.0025);
+  await tab.close();
+});
+
+test("a typed function whose minimum is out of view is solved and shown, and an undefined start can be moved", async () => {
+  const tab = await site.visit();
+  await tab.field("Formula").fill("(x - 10)^2 + (y - 20)^2");
+  const scene = await tab.scene();
+  assert.ok((await run(scene)).runs.every((result) => result.endsAt === "minimum") && scene.view.window[3] > 20);
+  await tab.choose("Preset", "rosenbrock");
+  await tab.field("Formula").fill("x - log(x) + y^2");
+  await tab.button("Move the start").first().click();
+  assert.ok((await tab.scene()).start[0] > 0);
+  await tab.close();
+});
+
+test("switching method keeps a run's schedule and batch, and switching back restores its settings", async () => {
+  const tab = await site.visit();
+  await tab.choose("Preset", "line");
+  await tab.button("Select Gradient descent, B = 20").click();
+  await tab.choose("How the step size is set", "cosine");
+  await tab.field("first value").fill("0.0123");
+  const original = (await tab.scene()).runs[1];
+  await tab.choose(/^Method of/, "adam");
+  const { lr, batch } = (await tab.scene()).runs[1];
+  assert.deepEqual([lr.kind, lr.period, batch], ["cosine", original.lr.period, original.batch]);
+  await tab.choose(/^Method of/, "lm");
+  await tab.choose(/^Method of/, "gd");
+  assert.deepEqual((await tab.scene()).runs[1], original);
   await tab.close();
 });
 

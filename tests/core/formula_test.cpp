@@ -87,6 +87,7 @@ TEST_CASE("a formula means the same however it is typed or pasted") {
       {"w1+2w2", "x+2*y"},
       {"σ(w+b)", "sigmoid(x+y)"},
       {"max(0,5)x", "5*x"},
+      {"½𝑥² + 𝑦𝜋", "x^2/2+y*pi"},
   });
   for (const auto& [typed, plain] : spellings) {
     CAPTURE(typed);
@@ -112,7 +113,12 @@ TEST_CASE("a refusal names the cause and points at its characters") {
            {"x +", "missing after", 2, 3},
            {"x * / y", "missing before", 4, 5},
            {"θ₁² + foo(x)", "\"foo\"", 6, 9},
-           {"sec(x)", "not a known function", 0, 3},
+           {"sec(x)", "1/cos(x)", 0, 3},
+           {"asinh(x)", "not a known function", 0, 5},
+           {"cot x", "1/tan(x)", 0, 3},
+           {"cos 2πx", "cos(2pi x)", 0, 7},
+           {"1,000x", "1000 for thousands", 0, 5},
+           {"log(x, 10)", "log10", 0, 10},
            {"log1p(x)", "not a known function", 0, 5},
            {"x + 0,5y", "decimal", 4, 7},
            {"sin(0,5)", "decimal", 4, 7},
@@ -191,6 +197,7 @@ TEST_CASE("kinks and odd roots follow the conventions") {
   CHECK(at("x^17", {-2}).value == -131072);
   for (const char* undefined : {"x^(1/2)", "x^0.3", "max(0, log(x))", "sign(sqrt(x))", "0 log(x)"}) {
     CHECK(std::isnan(at(undefined, {-8}).value));
+    CHECK(std::isnan(at(undefined, {-8}).gradient[0]));
   }
 }
 
@@ -237,6 +244,8 @@ TEST_CASE("the page sorts a formula's names into variables and constants") {
   CHECK(sorted("(w - 1)^2 + b^2") == R"(["w","b"])");
   CHECK(sorted("x1^2 + b x3") == R"(["x1","x2","x3"] b)");
   CHECK(sorted("κx² + scale*y + ac + a + c") == R"(["x","y"] kappa scale a c)");
+  CHECK(sorted("a^2 + b^2") == R"(["a","b"])");
+  CHECK(sorted("θ₀^2 + k θ₁^2") == R"(["theta0","theta1"] k)");
   CHECK(sorted("u^2 + v^2") == R"(["u","v"])");
 }
 

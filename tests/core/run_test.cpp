@@ -1,8 +1,6 @@
 #include "explain/queries.hpp"
 #include "support.hpp"
 
-#include <numeric>
-
 namespace descent::test {
 namespace {
 
@@ -93,7 +91,7 @@ TEST_CASE("each shuffled epoch visits each row once, in a new order") {
     const std::uint64_t seed = random.below(1000);
     Batches batches({.size = 1 + random.below(count)}, count, {&seed, 1});
     std::vector<std::uint32_t> every(count);
-    std::iota(every.begin(), every.end(), 0);
+    std::ranges::generate(every, [row = 0U]() mutable { return row++; });
     std::vector<std::uint32_t> previous = every;
     for (int epoch = 0; epoch < 3; ++epoch) {
       std::vector<std::uint32_t> seen;

@@ -100,9 +100,18 @@ TEST_CASE("no search loops for ever or yields NaN on a hostile function") {
 
 TEST_CASE("a search that falls without bound has diverged") {
   for (const char* kind : {"exact", "wolfe"}) {
-    for (const char* text : {"x", "-x^2", "-e^x", "-1/x^2"}) {
+    for (const char* text : {"x", "-x^2", "-e^x", "-1/x^2", "1/(x - 2)", "-1/x", "log(x)", "log(2 - x) + x/9"}) {
       CAPTURE(kind, text);
       CHECK(Finished(sceneOf(formula(text), {1}, withSearch(kind), 50)).run.status() == Status::Diverged);
+    }
+  }
+}
+
+TEST_CASE("a cusp or an edge is not taken for a pole") {
+  for (const char* kind : {"exact", "wolfe"}) {
+    for (const char* text : {"sqrt(x)", "sqrt(|x - 0.3|)", "|x - 0.3|^(1/3)", "-sqrt(9 - x^2) - e^(3x)"}) {
+      CAPTURE(kind, text);
+      CHECK(Finished(sceneOf(formula(text), {1}, withSearch(kind), 50)).run.status() != Status::Diverged);
     }
   }
 }

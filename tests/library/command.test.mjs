@@ -54,6 +54,7 @@ test("--data replaces the problem's data", () => {
     "x,y\n0,1\n1,3\n2,5\n",
     '\uFEFFname; x ;y\r\n"a;b";0;1\r\n\r\nb;1;3\r\nc;2e0;5\r\n',
     "x\ty\n0\t1\n1\t3\n2\t5",
+    '"x", "y"\n0, 1\n1, 3\n2, 5',
   ]) {
     const { stdout, stderr } = command(["run", "-", "--format", "json", "--data", file("data.csv", text)], fit);
     assert.equal(stderr, "");

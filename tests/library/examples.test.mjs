@@ -62,6 +62,7 @@ test("the three exponentials", async () => {
 
 test("the noisy line", async () => {
   assertClose(pointAt(await from("line", { method: "newton" }, 5), -1), [2.770113, 4.215096], 1e-6);
+  assert.equal((await from("line", { method: "lm" }, 1)).status, "converged");
   assert.equal((await from("line", { method: "gd", lr: 0.5 }, 5000)).status, "diverged");
   const { problem, start } = await preset("line");
   assert.equal(

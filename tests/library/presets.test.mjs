@@ -44,12 +44,15 @@ test("small batches leave the sharp minimum that full-batch descent stays in", a
   assert.equal(whole.lr, batched.lr);
   const stuck = await runOne(scene.problem, scene.start, whole, scene.steps);
   assert.equal(stuck.endsAt, "minimum");
-  let escapes = 0;
-  for (let seed = 1; seed <= 100; seed++) {
-    const { loss } = await runOne(scene.problem, scene.start, batched, scene.steps, { seed });
-    if (loss.at(-1) < stuck.loss.at(-1) / 2) escapes++;
+  for (const start of [scene.start, pointAt(stuck, -1)]) {
+    let escapes = 0;
+    for (let seed = 1; seed <= 100; seed++) {
+      // With no tolerance, or a run that starts at the minimum would stop there at once.
+      const { loss } = await runOne(scene.problem, start, batched, scene.steps, { seed, tolerance: 0 });
+      if (loss.at(-1) < stuck.loss.at(-1) / 2) escapes++;
+    }
+    assert.ok(escapes >= 70, `only ${escapes} seeds of 100 escape from ${start}`);
   }
-  assert.ok(escapes >= 70, `only ${escapes} seeds of 100 escape`);
 });
 
 test("AdaGrad finds the sparse feature's weight long before plain descent does", async () => {

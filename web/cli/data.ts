@@ -7,7 +7,7 @@ const decimal = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 export function readColumns(text: string, source: string): Record<string, number[]> {
   const { data, errors } = Papa.parse<string[]>(text.trimEnd(), {
     delimitersToGuess: [",", "\t", ";"],
-    transform: (cell) => cell.trim(),
+    transform: (cell) => cell.trim().replace(/^"(.*)"$/, "$1"),
   });
   const broken = errors.find((error) => error.type === "Quotes");
   if (broken) throw new UsageError(`${source}, row ${(broken.row ?? 0) + 1}: ${broken.message}.`);

@@ -19,6 +19,9 @@ export function declutter(shapes: Shape[], box: Box): Shape[] {
     const [left, right] = spanOf(label);
     const [x, y] = label.at;
     if (right < box.left || left > box.left + box.width || y < box.top - 30 || y > box.top + box.height + 30) continue;
+    // Two views may name the same arrow.
+    if (placed.some((other) => other.text === label.text && Math.hypot(other.at[0] - x, other.at[1] - y) < 150))
+      continue;
     const dx = Math.max(box.left + 3 - left, Math.min(0, box.left + box.width - right));
     const isFree = (height: number) =>
       height > box.top + 7 &&

@@ -33,6 +33,7 @@ export class Trail {
   readonly #exits: { step: number; at: Point; from: Point }[] = [];
   /** The steps that land far enough from the last to have a mark of their own. */
   readonly #marks: number[] = [];
+  readonly #end: number = Infinity;
 
   constructor(
     readonly box: Box,
@@ -44,6 +45,7 @@ export class Trail {
     const visited = new Uint8Array(columns * (Math.ceil(box.height / 3) + 1));
     const { left, top, width, height } = box;
     let [lastX, lastY, wasInside, isSkipping] = [NaN, NaN, false, false];
+    let lastInside = -1;
     for (let step = 0; step < count; step++) {
       const x = xOf(step);
       const y = yOf(step);
@@ -62,7 +64,15 @@ export class Trail {
         this.#addClipped(step, [lastX, lastY], [x, y], isInside);
       }
       [lastX, lastY, wasInside] = [x, y, isInside];
+      if (isInside) lastInside = step;
     }
+    // A path that never comes back ends where it leaves: its later swings across the box say nothing.
+    const parting = this.#exits.findIndex(({ step }) => step > lastInside);
+    if (parting < 0 || lastInside < 0) return;
+    this.#end = this.#exits[parting]?.step ?? Infinity;
+    this.#exits.length = parting + 1;
+    this.#steps.length = bisectRight(this.#steps, this.#end);
+    this.#points.length = 2 * this.#steps.length;
   }
 
   #add(step: number, ...points: Point[]): void {
@@ -94,7 +104,7 @@ export class Trail {
   pointsUntil(time: number): number[] {
     const points = this.#points.slice(0, 2 * bisectRight(this.#steps, time));
     const step = Math.min(Math.floor(time), this.count - 1);
-    const tail = clipSegment(this.box, this.#at(step), this.head(time));
+    const tail = step >= this.#end ? undefined : clipSegment(this.box, this.#at(step), this.head(time));
     const isJoined =
       tail &&
       contains({ left: tail[0][0], top: tail[0][1], width: 0, height: 0 }, pointAt(points, points.length / 2 - 1), 2);

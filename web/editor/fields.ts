@@ -30,6 +30,8 @@ const sliderSteps = 240;
 export class Fields {
   #draft: { id: string; text?: string; fault?: string } | undefined;
 
+  #onEntry = "";
+
   constructor(readonly host: Host) {}
 
   /** Makes a change, or shows under the field why it was refused. */
@@ -49,14 +51,23 @@ export class Fields {
       : nothing;
   }
 
-  text(id: string, label: string, value: string, set: (text: string) => void, mode = "text"): TemplateResult {
+  text(
+    id: string,
+    label: string,
+    value: string,
+    set: (text: string) => void,
+    mode = "text",
+    exact = value,
+  ): TemplateResult {
     const draft = this.#draft?.id === id ? this.#draft : undefined;
     const type = (event: Event) => {
       const { value: typed } = event.target as HTMLInputElement;
       this.attempt(id, () => set(typed), typed);
     };
-    // Leaving the field shows the value in force again.
-    const leave = () => this.#draft?.id === id && this.attempt("", () => undefined);
+    const enter = () => (this.#onEntry = exact);
+    // Leaving refused text puts back what was there, and not some prefix that happened to be good.
+    const leave = () =>
+      this.#draft?.id === id && this.attempt("", this.#draft.fault ? () => set(this.#onEntry) : () => undefined);
     return html`<input
       type="text"
       inputmode=${mode}
@@ -67,6 +78,7 @@ export class Fields {
       aria-invalid=${Boolean(draft?.fault)}
       .value=${live(draft?.text ?? value)}
       @input=${type}
+      @focus=${enter}
       @blur=${leave}
     />`;
   }
@@ -76,7 +88,7 @@ export class Fields {
     const shown = isWhole || formatExactly(value).length <= 8 ? formatExactly(value) : formatNumber(value, 5);
     const flip = () => this.attempt(id, () => set(0 - value));
     return html`<span class="box" title=${formatExactly(value)}>
-      ${this.text(id, label, shown, (text) => set(parseNumber(text, isWhole)), isWhole ? "numeric" : "text")}
+      ${this.text(id, label, shown, (text) => set(parseNumber(text, isWhole)), isWhole ? "numeric" : "text", formatExactly(value))}
       ${isSigned ? html`<button class="sign" aria-label="Change the sign of ${label}" @click=${flip}>±</button>` : nothing}
     </span>`;
   }

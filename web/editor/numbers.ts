@@ -2,13 +2,15 @@ import type { Slider } from "../../wasm/replies.ts";
 
 const decimal = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 
-/** Reads `1e-3`, `0,085` and `−3`. Throws, with advice, at anything else or anything ambiguous. */
+/** Reads `1e-3`, `0,085`, `1/3` and `−3`. Throws, with advice, at anything else or anything ambiguous. */
 export function parseNumber(typed: string, isWhole = false): number {
   const text = typed.replace(/\s/g, "").replace(/[−–]/g, "-");
   if (/^[-+]?[1-9]\d{0,2}(,\d{3})+$/.test(text)) {
     if (isWhole) return Number(text.replaceAll(",", ""));
     throw new Error(`Is that ${text.replace(",", ".")} or ${text.replaceAll(",", "")}? Type one of them.`);
   }
+  const [top, bottom, ...more] = text.split("/");
+  if (top && bottom && more.length === 0) return parseNumber(top) / parseNumber(bottom);
   const plain = text.replace(",", ".");
   if (!decimal.test(plain)) throw new Error(`Type a number, such as ${isWhole ? "100" : "0.05 or 1e-3"}.`);
   return Number(plain);

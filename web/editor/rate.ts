@@ -3,6 +3,7 @@ import { suggestRule } from "../../wasm/handles.ts";
 import type { Method, Parameter } from "../../wasm/replies.ts";
 import type { Schedule } from "../../wasm/scene.ts";
 import type { Host } from "../figure/registry.ts";
+import type { Lab } from "../lab/lab.ts";
 import { math } from "../panels/math.ts";
 import { select } from "../views/select.ts";
 import type { Fields, NumberField } from "./fields.ts";
@@ -19,6 +20,13 @@ export interface RateField {
   /** A constant to begin from, when the present value has none. */
   typical: () => number;
   mark?: NumberField["mark"];
+}
+
+/** A constant, or a schedule's highest setting. A line search has none. */
+export function levelOf({ catalogue }: Lab, rate: Rate): number | undefined {
+  if (typeof rate === "number") return rate;
+  const parameters = catalogue.schedules.find(({ key }) => key === rate.kind)?.parameters;
+  return parameters && Math.max(...parameters.flatMap(({ key, isLevel }) => (isLevel ? (rate[key] as number) : [])));
 }
 
 /** `rate` up to `step`, and `value` from there on. */
@@ -68,11 +76,7 @@ export function rateField({ lab }: Host, fields: Fields, field: RateField): Temp
     typeof value === "number" ? undefined : [...schedules, ...searches].find(({ key }) => key === value.kind);
   const choose = (kind: string) =>
     fields.attempt(id, () => {
-      const levels =
-        typeof value === "number"
-          ? [value]
-          : (rule?.parameters ?? []).flatMap((each) => (each.isLevel ? (value[each.key] as number) : []));
-      const level = levels.length > 0 ? Math.max(...levels) : field.typical();
+      const level = levelOf(lab, value) ?? field.typical();
       set(
         kind === "constant"
           ? level

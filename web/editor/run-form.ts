@@ -79,7 +79,13 @@ export class RunForm {
     const { playback, focus } = lab;
     const value = run.lr as Rate;
     const limit = lab.shows("curvature") && focus ? lab.landscape.curvature(focus.point).stepLimit : undefined;
-    const mark = limit === undefined ? undefined : { value: limit, label: `2/λmax = ${formatNumber(limit, 3)}` };
+    const mark =
+      limit === undefined
+        ? undefined
+        : {
+            value: limit,
+            label: `2/λmax = ${formatNumber(limit, 3)}${method.parameters.length > 0 ? ", for plain descent" : ""}`,
+          };
     const typical = () => {
       const suggested = lab.suggest({ ...run, label: undefined } as Run) as Settings;
       return typeof suggested.lr === "number" ? suggested.lr : Number((lab.results[index]?.lr[0] ?? 1).toPrecision(2));

@@ -4,10 +4,12 @@ import type { Method } from "../../wasm/replies.ts";
 import type { Run } from "../../wasm/scene.ts";
 import type { Host } from "../figure/registry.ts";
 import type { Experiment } from "../lab/experiment.ts";
+import { Memo } from "../lab/memo.ts";
 import { iconButton, swatch } from "../views/icons.ts";
 import { select } from "../views/select.ts";
 import type { Fields } from "./fields.ts";
 import { RunForm } from "./run-form.ts";
+import { switched } from "./switching.ts";
 
 /** Finding a remedy takes several runs, so it waits for a pause in the editing. */
 const remedyDelay = 200;
@@ -16,6 +18,8 @@ const remedyDelay = 200;
 export class RunsEditor {
   readonly #form: RunForm;
   #remedies: { experiment: Experiment; found: (Remedy | undefined)[] } | undefined;
+  /** The settings that the selected run had under each method it has been switched from. */
+  readonly #visited = new Memo<Map<string, Run>>();
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -76,7 +80,7 @@ export class RunsEditor {
           ${swatch(theme, index)}<b>${label}</b>
         </button>`;
     return html`<div class="run ${isSelected ? "selected" : ""}" role="group" aria-label=${label}>
-      <div class="row">${name}${iconButton("close", `Remove ${label}`, () => this.#remove(index))}</div>
+      <div class="row">${name}${iconButton("close", `Remove ${label}`, (event) => this.#remove(index, event))}</div>
       ${isSelected && method ? this.#form.render(index, method) : nothing}
       <p class="outcome">
         <span class=${outcome?.isTroubled ? "troubled" : ""}>${outcome?.headline}.</span>
@@ -93,12 +97,13 @@ export class RunsEditor {
     requestAnimationFrame(() => card?.querySelector("select")?.focus({ preventScroll: true }));
   }
 
-  #switch(index: number, run: Run, method: string): void {
+  #switch(index: number, run: Run, key: string): void {
     const { lab } = this.host;
-    const takesBatch = this.#methods.find(({ key }) => key === method)?.stepSize !== "own";
-    const batch = takesBatch && "batch" in run ? run.batch : undefined;
-    this.handSet.delete(index);
-    lab.editRun(index, lab.suggest({ method, start: run.start, label: run.label, batch } as Run));
+    const method = this.#methods.find((each) => each.key === key);
+    const visited = this.#visited.get([lab.landscape, index, lab.results.length], () => new Map<string, Run>());
+    visited.set(run.method, run);
+    if (method)
+      lab.editRun(index, switched(lab, method, [...visited.values()].filter((each) => each !== run).concat(run)));
   }
 
   #add(): void {
@@ -109,8 +114,12 @@ export class RunsEditor {
       lab.edit({ runs: [...runs, lab.suggest({ method: method.key })], view: { ...lab.scene.view, run: runs.length } });
   }
 
-  #remove(index: number): void {
+  #remove(index: number, event: Event): void {
     const { lab } = this.host;
+    (event.currentTarget as Element)
+      .closest(".runs")
+      ?.querySelector<HTMLElement>(".heading button")
+      ?.focus({ preventScroll: true });
     const kept = [...this.handSet].filter((run) => run !== index).map((run) => (run > index ? run - 1 : run));
     this.handSet.clear();
     for (const run of kept) this.handSet.add(run);

@@ -3,16 +3,14 @@ import type { Problem, Run, Scene, Window } from "../../wasm/scene.ts";
 import type { Progress } from "../lab/experiment.ts";
 import type { Lab } from "../lab/lab.ts";
 
-const resized = (point: ArrayLike<number>, length: number) => Array.from({ length }, (_, axis) => point[axis] ?? 1);
-
 function problemFrom(lab: Lab, old: Problem, text: string): { problem: Problem; dimension: number } {
   if (old.kind === "fit") {
     const { variables } = namesOf(lab.engine, text, Object.keys(old.data));
     if (variables.length === 0) throw new Error("The model needs a parameter to fit, such as w.");
-    const parameters = [
-      ...old.parameters.filter((name) => variables.includes(name)),
-      ...variables.filter((name) => !old.parameters.includes(name)),
-    ];
+    // The same parameters keep their axes, in whatever order they are now written.
+    const isSame =
+      variables.length === old.parameters.length && variables.every((name) => old.parameters.includes(name));
+    const parameters = isSame ? old.parameters : variables;
     return { problem: { ...old, model: text, parameters }, dimension: parameters.length };
   }
   const { variables, needsList, constants } = namesOf(lab.engine, text);
@@ -34,6 +32,11 @@ function windowFor(lab: Lab, origin: Scene): Window {
   if (lab.dimension === 1) return lab.withHeightOfCurve(window);
   const half = (window[1] - window[0]) / 2;
   return origin.start.length > 1 ? window : [window[0], window[1], -Math.max(half, 1.5), Math.max(half, 1.5)];
+}
+
+function endsOutside({ endsAt, theta, dimension }: Progress, [xMin, xMax, yMin, yMax]: Window): boolean {
+  const [x = 0, y = yMin] = theta.subarray(-dimension);
+  return endsAt === "minimum" && (x < xMin || x > xMax || y < yMin || y > yMax);
 }
 
 /** Whether a step size that was chosen for another function is plainly wrong for this one. */
@@ -58,13 +61,26 @@ export function applyText(
   mayRetune: (run: number) => boolean,
 ): readonly Run[] | undefined {
   const { problem, dimension } = problemFrom(lab, origin.problem, text);
-  const runs = origin.runs.map((run) => (run.start ? { ...run, start: resized(run.start, dimension) } : run));
-  lab.edit({ problem, start: resized(origin.start, dimension), runs }, "formula");
+  // A parameter keeps its value by name, and a variable by place. New ones start at 1, since 0 is so often a saddle.
+  const placeOf = (axis: number) =>
+    problem.kind === "fit" && origin.problem.kind === "fit"
+      ? origin.problem.parameters.indexOf(problem.parameters[axis] ?? "")
+      : axis;
+  const carried = (point: ArrayLike<number>) =>
+    Array.from({ length: dimension }, (_, axis) => point[placeOf(axis)] ?? 1);
+  const runs = origin.runs.map((run) => (run.start ? { ...run, start: carried(run.start) } : run));
+  lab.edit({ problem, start: carried(origin.start), runs }, "formula");
   lab.look({ window: windowFor(lab, origin), spacing: "auto" });
 
   const retuned = runs.map((run, index) => {
     const result = lab.results[index];
-    if (!result || !mayRetune(index) || !("lr" in run) || typeof run.lr !== "number" || result.status === "converged")
+    if (
+      !result?.theta.length ||
+      !mayRetune(index) ||
+      !("lr" in run) ||
+      typeof run.lr !== "number" ||
+      result.status === "converged"
+    )
       return run;
     const { method, label, start, batch } = run;
     const suggested = lab.suggest({ method, label, start, batch } as Run);
@@ -72,7 +88,8 @@ export function applyText(
       ? suggested
       : run;
   });
-  if (retuned.every((run, index) => run === runs[index])) return undefined;
-  lab.edit({ runs: retuned }, "formula");
-  return runs;
+  const isChanged = retuned.some((run, index) => run !== runs[index]);
+  if (isChanged) lab.edit({ runs: retuned }, "formula");
+  if (lab.results.some((result) => endsOutside(result, lab.view.window))) lab.look({ window: lab.frame() });
+  return isChanged ? runs : undefined;
 }

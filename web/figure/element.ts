@@ -98,7 +98,9 @@ export class Figure extends LitElement {
     this.#waiting = lab.scene;
     this.#parts = this.#ready = undefined;
     for (const part of [workbench, shelf, map, lab]) part?.dispose();
+    // At once, so that no plot outlives what it draws from.
     this.requestUpdate();
+    this.performUpdate();
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -128,7 +130,7 @@ export class Figure extends LitElement {
     this.requestUpdate();
     while (!(await this.updateComplete));
     // The map lays out its handles once it has been measured.
-    await new Promise<void>(queueMicrotask);
+    await new Promise<void>((resolve) => queueMicrotask(resolve));
     await this.updateComplete;
   }
 

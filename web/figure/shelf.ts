@@ -29,7 +29,7 @@ export class Shelf {
 
   switches(): TemplateResult {
     return html`<div class="switches" role="group" aria-label="Views">
-      ${this.#suitable.map((kind) => html`<button aria-pressed=${this.#open.has(kind)} @click=${() => this.#toggle(kind)}>${kind.title}</button>`)}
+      ${this.#suitable.map((kind) => html`<button aria-pressed=${this.#open.has(kind)} @click=${(event: Event) => this.#toggle(kind, event)}>${kind.title}</button>`)}
     </div>`;
   }
 
@@ -55,7 +55,7 @@ export class Shelf {
     this.#open.clear();
   }
 
-  #toggle(kind: ViewKind): void {
+  #toggle(kind: ViewKind, event: Event): void {
     const { lab } = this.host;
     const others = () =>
       (lab.view.show ?? [...this.#open.keys()].map(({ key }) => key)).filter((key) => key !== kind.key);
@@ -64,6 +64,9 @@ export class Shelf {
     if (view?.close) view.close(hide);
     else if (view) hide();
     else lab.look({ show: [kind.key, ...others()] });
+    const shelf = (event.currentTarget as Element).closest(".panels");
+    const reveal = () => shelf?.querySelector(`[data-view="${kind.key}"]`)?.scrollIntoView({ block: "nearest" });
+    if (!view) requestAnimationFrame(reveal);
     if (!view && kind.explainsStep && lab.playback.followsEnd)
       lab.playback.seek(Math.min(2, (lab.focus?.result.lr.length ?? 1) - 1));
   }

@@ -16,7 +16,7 @@ function contoursOf({ lab, theme }: Host, { frame }: MapContext, rows: number[] 
       halo: theme.colors.paper,
       bold: true,
     });
-  if (!rows) return [caption("The selected run uses every row, so its batch's contours are the map's.")];
+  if (!rows) return [caption("This run has no batches")];
   const problem = lab.scene.problem as FitProblem;
   const data = Object.fromEntries(
     Object.entries(problem.data).map(([name, column]) => [name, rows.map((row) => column[row] ?? NaN)]),

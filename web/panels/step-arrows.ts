@@ -134,7 +134,7 @@ export function stepArrows(step: Step, map: MapContext, { lab, theme }: Host): S
       : undefined;
   const reach = Math.min(260, lengthOf(move(step.move)));
   const isDownhill = (step.angle ?? 0) < 14;
-  const notice = text([left + 8, top + height - 14], `Arrows are drawn ${formatNumber(factor)} times their length`, {
+  const notice = text([left + 8, top + height - 14], `Arrows magnified ${formatNumber(factor)}×`, {
     color: muted,
     halo: paper,
   });
@@ -143,6 +143,9 @@ export function stepArrows(step: Step, map: MapContext, { lab, theme }: Host): S
     ...(step.batch
       ? fanOf(step.batch, origin, reach, map, theme)
       : downhill(origin, step.gradient, "−∇J", isDownhill ? reach + 34 : 74, map, theme)),
+    ...(probe
+      ? downhill(probe.at, probe.gradient, "−∇J there", lengthOf(move(step.parts.at(-1)?.move ?? [])) + 30, map, theme)
+      : []),
     ...partsOf(step, origin, move, color, theme),
     ...(probe
       ? [dots(probe.at, 3, paper, good), labelToward(probe.at, move(probe.move), probe.name, good, theme)]

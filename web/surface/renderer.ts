@@ -32,7 +32,7 @@ const fragmentShader = `#version 300 es
 precision highp float;
 uniform sampler2D palette;
 uniform vec3 contour;
-uniform float bands, shading, lineWidth;
+uniform float bands, shading, exposure, lineWidth;
 in float height;
 in float brightness;
 out vec4 color;
@@ -40,7 +40,7 @@ void main() {
   float place = height * bands;
   float pixelsToLevel = abs(fract(place + 0.5) - 0.5) / max(fwidth(place), 1e-6);
   float onLine = place > 0.5 && place < bands - 0.5 ? clamp(lineWidth + 0.5 - pixelsToLevel, 0.0, 1.0) : 0.0;
-  vec3 ground = texture(palette, vec2(height, 0.5)).rgb * mix(1.0, brightness, shading);
+  vec3 ground = texture(palette, vec2(height, 0.5)).rgb * mix(1.0, exposure * brightness, shading);
   color = vec4(mix(ground, contour, 0.5 * onLine), 1.0);
 }`;
 
@@ -106,6 +106,7 @@ class Renderer {
       contour: [r / 255, g / 255, b / 255],
       bands: traced.levels.length + 1,
       shading: Math.min(1, 1.5 * tilt),
+      exposure: theme.scheme === "dark" ? 1.7 : 0.97,
       lineWidth: 0.4 * density,
     });
     drawBufferInfo(gl, buffers);

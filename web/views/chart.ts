@@ -108,7 +108,7 @@ class Chart implements View {
     const isLog =
       series !== "beta" && low >= 0 && high > (series === "gap" || series === "gradient" ? 10 : 200) * leastPositive;
     const floor = Math.max(Math.log10(leastPositive), Math.log10(high) - 36);
-    const right = max(columns, ({ values, every, xOf }) => xOf((values.length - 1) * every)) || 1;
+    const right = max(columns, ({ values, every, xOf }) => xOf(Math.max(0, values.length - 1) * every)) || 1;
     const heights = isLog ? padded(floor, Math.log10(high), low === 0 ? 0.1 : 0.04) : padded(low, high);
     const frame = new Frame(boxWithin(size), [0, right, ...heights]);
     const { top, height, left } = frame.box;

@@ -24,7 +24,7 @@ const outlines = {
 export function iconButton(
   icon: keyof typeof outlines,
   label: string,
-  action: () => void,
+  action: (event: Event) => void,
   { disabled = false, pressed }: { disabled?: boolean; pressed?: boolean } = {},
 ): TemplateResult {
   // Not `disabled`, which would drop the keyboard's focus when a button runs out of things to do.
@@ -34,7 +34,7 @@ export function iconButton(
     title=${label}
     aria-disabled=${disabled}
     .ariaPressed=${pressed === undefined ? null : String(pressed)}
-    @click=${() => disabled || action()}
+    @click=${(event: Event) => disabled || action(event)}
   >
     <svg viewBox="0 0 20 20" aria-hidden="true"><path d=${outlines[icon]}></path></svg>
   </button>`;

@@ -111,7 +111,7 @@ export class MapView {
     const tags = this.#tagger.tags(
       trails,
       lab.labels,
-      starts.flatMap((at) => [at, shifted(at, [-14, -18]), shifted(at, [14, -18])]),
+      starts.flatMap((at) => [-14, 0, 14].flatMap((dx) => [-22, -9, 9].map((dy) => shifted(at, [dx, dy])))),
     );
     const overlays = views.flatMap((view) => view.overlay?.(map) ?? []);
     const top = [

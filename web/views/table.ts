@@ -38,9 +38,12 @@ class Table implements View {
     const steps = range(first, Math.min(first + rowsShown, lr.length + 1));
     if (lab.playback.followsEnd) steps[steps.length - 1] = lr.length;
     const points = steps.map((step) => Array.from(theta.subarray(step * dimension, (step + 1) * dimension)));
+    const lrVaries = typeof (lab.scene.runs[focus.run] as { lr?: unknown }).lr === "object";
     const losses = lab.landscape.sample(points.flat()).values;
     const cell = (value: number | undefined, digits = 6) =>
-      html`<td>${value === undefined ? "" : this.#allDigits ? formatExactly(value) : formatNumber(value, digits)}</td>`;
+      html`<td>
+        ${value === undefined ? "" : this.#allDigits ? formatExactly(value) : formatNumber(value, /e/.test(formatNumber(value)) ? Math.min(digits, 4) : digits)}
+      </td>`;
     const row = (step: number, index: number) =>
       html`<tr
         class=${step > (steps[index - 1] ?? step) + 1 ? "after-gap" : ""}
@@ -49,7 +52,8 @@ class Table implements View {
         <th scope="row">
           <button aria-label="Go to step ${step}" @click=${() => lab.playback.seek(step)}>${step}</button>
         </th>
-        ${points[index]?.slice(0, columnsShown).map((value) => cell(value))} ${cell(losses[index])} ${cell(lr[step], 3)}
+        ${points[index]?.slice(0, columnsShown).map((value) => cell(value))} ${cell(losses[index])}
+        ${lrVaries ? cell(lr[step], 3) : nothing}
       </tr>`;
     const setDigits = (all: boolean) => {
       this.#allDigits = all;
@@ -63,7 +67,7 @@ class Table implements View {
         <table class="iterates">
           <thead>
             <tr>
-              ${["step", ...lab.landscape.facts.symbols.slice(0, columnsShown), "J", "next η"].map((name) => html`<th scope="col">${name}</th>`)}
+              ${["step", ...lab.landscape.facts.symbols.slice(0, columnsShown), "J", ...(lrVaries ? ["next η"] : [])].map((name) => html`<th scope="col">${name}</th>`)}
             </tr>
           </thead>
           <tbody>

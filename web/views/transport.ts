@@ -31,7 +31,9 @@ export function transport({ lab, theme }: Host): TemplateResult {
       <span class="count">Step ${formatCount(step)} of ${formatCount(last)}</span>
       ${
         focus
-          ? html`<span>${swatch(theme, focus.run)} θ${subscript(focus.step)} = ${formatPoint(focus.point)}</span>
+          ? html`<span class="point"
+                >${swatch(theme, focus.run)} θ${subscript(focus.step)} = ${formatPoint(focus.point)}</span
+              >
               <span>J = ${formatNumber(lab.landscape.evaluate(focus.point, false).value)}</span>`
           : nothing
       }

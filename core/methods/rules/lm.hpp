@@ -67,7 +67,9 @@ struct LevenbergMarquardt {
     system.values = system.values.cwiseMax(0);
     system.project<W>(step.gradientHere, lane);
     double& radius = radii[0][lane];
-    radius = radius > 0 ? radius : std::max(size, 1e-3 * std::sqrt(step.loss[lane]));
+    // The first step may be as large as θ itself. A start at 0 gives no such scale.
+    const double first = size > 0 ? size : infinity;
+    radius = radius > 0 ? radius : first;
     const Proposal proposal = dampWithin(system, radius);
     system.solveNegated<W>(step.direction, lane, proposal.damping);
     const auto moves = [&](auto i) { return step.theta[i][lane] + step.direction[i][lane] != step.theta[i][lane]; };
@@ -81,7 +83,7 @@ struct LevenbergMarquardt {
     if (!(share > 0.25)) {
       radius = proposal.length * (share > 0 ? 0.5 : 0.25);
     } else if (share > 0.75) {
-      radius = std::max(radius, 2 * proposal.length);
+      radius = std::max(radius, (std::abs(share - 1) < 1e-6 ? 100 : 2) * proposal.length);
     }
     return share > 1e-4;
   }

@@ -1,0 +1,26 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { run } from "descent-lab";
+
+const example = (page, language) => readFileSync(page, "utf8").split(`\`\`\`${language}\n`)[1].split("```")[0];
+
+test("the manual's scenes run", async () => {
+  for (const text of [
+    example("docs/scenes.md", "json"),
+    /scene='(.*)'/.exec(example("docs/playground.md", "html"))[1],
+  ]) {
+    for (const { loss } of (await run(JSON.parse(text))).runs) assert.ok(loss.at(-1) < loss[0]);
+  }
+});
+
+test("the library's example prints what it says", () => {
+  const input = example("docs/library.md", "js");
+  const printed = execFileSync(process.execPath, ["--input-type=module"], {
+    input,
+    encoding: "utf8",
+    env: { NO_COLOR: "1" },
+  });
+  assert.equal(printed.trim(), input.split("// ").at(-1).trim());
+});
