@@ -14,7 +14,7 @@ foreach(preset_file IN LISTS preset_files)
   set(separator ",")
 endforeach()
 file(CONFIGURE OUTPUT ${generated}/presets_text.hpp
-     CONTENT "#pragma once\ninline constexpr char embeddedPresets[] = R\"json([@presets@])json\";\n" @ONLY)
+     CONTENT "#pragma once\ninline constexpr const char* embeddedPresets = R\"json([@presets@])json\";\n" @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(descent_core STATIC ${sources})

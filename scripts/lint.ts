@@ -10,14 +10,16 @@ const cppFiles = () =>
       .map((name) => `${folder}/${name}`),
   );
 
-export async function format({ env }: Toolchain): Promise<void> {
+export async function format(tools: Toolchain): Promise<void> {
+  const env = await tools.withLinters();
   await run("clang-format", ["-i", ...cppFiles()], { env });
   await run("prettier", ["--write", "--log-level=warn", "."], { env });
   await run("ruff", ["format", "--quiet"], { env });
 }
 
 /** Needs the generated types and the native build's list of commands. */
-export async function lint({ env, prefix }: Toolchain): Promise<void> {
+export async function lint({ withLinters, prefix }: Toolchain): Promise<void> {
+  const env = await withLinters();
   announce("Checking formatting, types and lints");
   await run("clang-format", ["--dry-run", "--Werror", ...cppFiles()], { env });
   await run("prettier", ["--check", "--log-level=warn", "."], { env });
@@ -26,7 +28,7 @@ export async function lint({ env, prefix }: Toolchain): Promise<void> {
   await run("tsc", [], { env });
   await run("eslint", ["--max-warnings=0"], { env });
 
-  announce("Running clang-tidy, for a few minutes");
+  announce("Running clang-tidy, for a couple of minutes");
   await run("run-clang-tidy", ["-quiet", "-p", "build/native", "-j", String(availableParallelism())], { env });
   // The bindings exist only for wasm, so they are read against Emscripten's own headers.
   const sysroot = `${prefix}/lib/emscripten-4.0.9/cache/sysroot`;

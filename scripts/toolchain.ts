@@ -13,23 +13,24 @@ const pins = {
     "catch2=3.16.0",
     "nlohmann_json=3.12.0",
     "fast_float=8.1.0",
-    "clang-tools=21.1.8",
+    "clangxx=21.1.8",
     "cmake=4.4",
     "ninja=1.13",
-    "ruff=0.16",
     "zstd=1.5",
     "nodejs=22",
     "python=3.13",
   ],
   // Emscripten's package brings an older Binaryen than Emscripten needs, and the two cannot share a prefix.
   binaryen: ["binaryen=121"],
+  // From version 22, clang-tidy passes over library headers, and is four times as fast here.
+  linters: ["clang-tools=22.1.0", "clang-22=22.1.0", "ruff=0.16"],
 };
 
 export interface Toolchain {
-  /** Changes whenever the pinned versions do. */
-  id: string;
   prefix: string;
   env: NodeJS.ProcessEnv;
+  /** Installs the linters, which a build does not need, and gives an environment that finds them. */
+  withLinters: () => Promise<NodeJS.ProcessEnv>;
 }
 
 function findConda(): string {
@@ -85,5 +86,10 @@ export async function toolchain(): Promise<Toolchain> {
   await install(home, "binaryen");
   const prefix = join(home, "tools");
   const path = [join(prefix, "bin"), resolve("node_modules/.bin"), process.env.PATH].join(delimiter);
-  return { id, prefix, env: { ...process.env, PATH: path, EM_BINARYEN_ROOT: join(home, "binaryen") } };
+  const env = { ...process.env, PATH: path, EM_BINARYEN_ROOT: join(home, "binaryen") };
+  const withLinters = async () => {
+    await install(home, "linters");
+    return { ...env, PATH: [join(home, "linters", "bin"), path].join(delimiter) };
+  };
+  return { prefix, env, withLinters };
 }

@@ -28,7 +28,8 @@ template <int Width> void Machine<Width>::runOnce(Stage stage, int count) {
   }
   for (const int place : (*tape_)[stage].exports) {
     double* lanes = lanesOf(place);
-    std::fill_n(lanes, count, double{*lanes});
+    const double shared = *lanes;
+    std::fill_n(lanes, count, shared);
   }
 }
 

@@ -17,7 +17,8 @@ struct RootSearch {
   /// Secant steps, with a halving every other round once two have not sufficed.
   Spot next() {
     const double secant = excesses[0] / (excesses[0] - excesses[1]);
-    const bool halves = (++round > 2 && round % 2 == 1) || std::isnan(secant);
+    ++round;
+    const bool halves = (round > 2 && round % 2 == 1) || std::isnan(secant);
     trial = std::lerp(shares[0], shares[1], halves ? 0.5 : secant);
     return spot();
   }

@@ -43,7 +43,8 @@ private:
     const double allowed = 0.1 * std::max(std::abs(low_.slope), std::abs(trial.slope));
     const double slopeError = std::abs(trial.slope - (low_.slope + bend_ * stride));
     const double valueError = std::abs(trial.value - low_.value - stride * (trial.slope + low_.slope) / 2);
-    return !(slopeError <= allowed && valueError <= allowed * stride + noise());
+    const bool isAsExpected = slopeError <= allowed && valueError <= allowed * stride + noise();
+    return !isAsExpected;
   }
 
   Verdict closeIn(const Trial& high) {

@@ -164,7 +164,7 @@ TEST_CASE("every entry of the catalogue describes itself, and every preset is a 
   const Json catalogue = describeCatalogue();
   for (const Json& method : catalogue["methods"]) {
     CAPTURE(method["key"].dump());
-    CHECK(method["source"] != "");
+    CHECK_FALSE(method["source"].get<std::string>().empty());
     CHECK(method["rule"].size() >= 2);
   }
   for (const Json& preset : parseJson(presetsText())) {
