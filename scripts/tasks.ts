@@ -57,7 +57,8 @@ const tasks: Record<string, (tools: Toolchain) => Promise<void>> = {
   async bench(tools) {
     const CHROMIUM = await findChromium();
     await build(tools);
-    for (const name of ["contours", "runs", "page"]) await node([`tests/bench/${name}.mjs`], { CHROMIUM });
+    for (const name of ["contours", "runs", "fits", "page"])
+      await node(["--expose-gc", `tests/bench/${name}.mjs`], { CHROMIUM });
   },
 };
 

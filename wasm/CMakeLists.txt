@@ -1,5 +1,5 @@
-add_executable(engine bindings.cpp)
-target_link_libraries(engine PRIVATE descent_core embind)
+add_executable(engine bindings.cpp strtod.cpp)
+target_link_libraries(engine PRIVATE descent_core embind FastFloat::fast_float)
 target_compile_options(engine PRIVATE -Oz)
 set_target_properties(engine PROPERTIES SUFFIX .mjs)
 target_link_options(
@@ -11,6 +11,7 @@ target_link_options(
   -sENVIRONMENT=web
   -sINCOMING_MODULE_JS_API=wasmBinary,locateFile
   -Os
+  -Wl,--wrap=strtod
   -sFILESYSTEM=0
   -sMALLOC=emmalloc
   -sALLOW_MEMORY_GROWTH

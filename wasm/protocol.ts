@@ -29,13 +29,16 @@ export function isInputError(error: unknown): error is InputError {
 }
 
 /** Typed arrays become lists. Numbers that JSON lacks become text, so that a refusal can quote them. */
-export function encode(request: unknown): string {
-  const plain = (_key: string, value: unknown) => {
-    if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
-    return ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
-  };
-  return JSON.stringify(request ?? null, plain);
+function plain(value: unknown): unknown {
+  if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (ArrayBuffer.isView(value)) return plain([...(value as Float64Array)]);
+  if (Array.isArray(value)) return value.every(Number.isFinite) ? value : value.map(plain);
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, plain(part)]));
 }
+
+/** Not by a replacer, which would be called for every number of the data. */
+export const encode = (request: unknown): string => JSON.stringify(plain(request ?? null));
 
 /** The reply that the core gave, as the type that `replies.ts` gives it. */
 export function unwrap<Reply>(answer: object): Reply {

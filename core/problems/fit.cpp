@@ -26,7 +26,7 @@ std::size_t rowAt(const Rows& rows, std::size_t position, std::size_t lane = 0) 
 
 template <int W> class FitObjective final : public Objective<W> {
 public:
-  FitObjective(const FitSpec& spec, Program& program) : spec_(spec), machines_(program) {}
+  FitObjective(const FitSpec& spec, Program& program) : spec_(spec), machines_(program), narrow_(program) {}
 
   void value(const Points<W>& theta, const Rows& rows, Lanes<W>& value) override {
     reduce(Product::Value, theta, rows);
@@ -55,23 +55,27 @@ private:
   }
 
   void reduce(Product product, const Points<W>& theta, const Rows& rows) {
-    Wide& machine = machines_[product];
     const Columns& columns = columnsFor(spec_, rows);
     const std::size_t count = countOf(columns, rows);
-    sums_.resize(std::max(sums_.size(), machine.outputCount() * runningSums));
-    std::fill_n(sums_.begin(), machine.outputCount() * runningSums, Lanes<W>::Zero());
     divisor_ = (spec_.sumsRows ? 1 : static_cast<double>(count)) / rows.weight;
-    for (std::size_t i = 0; i < theta.size(); ++i) {
-      Eigen::Map<Lanes<W>>(machine.input(static_cast<int>(i))) = theta[i];
-    }
-    if constexpr (W == 1) {
-      addWithRowsInLanes(machine, columns, rows, count);
+    if constexpr (W > 1) {
+      addWithRunsInLanes(prepare(machines_[product], theta), columns, rows, count);
+    } else if (count <= 2) {
+      addWithRunsInLanes(prepare(narrow_[product], theta), columns, rows, count);
     } else {
-      addWithRunsInLanes(machine, columns, rows, count);
+      addWithRowsInLanes(prepare(machines_[product], theta), columns, rows, count);
     }
   }
 
-  [[nodiscard]] double* columnInput(Wide& machine, std::size_t column) const {
+  template <int Width> Machine<Width>& prepare(Machine<Width>& machine, const Points<W>& theta) {
+    sums_.assign(machine.outputCount() * runningSums, Lanes<W>::Zero());
+    for (std::size_t i = 0; i < theta.size(); ++i) {
+      Eigen::Map<Lanes<W>>(machine.input(static_cast<int>(i))) = theta[i];
+    }
+    return machine;
+  }
+
+  template <int Width> [[nodiscard]] double* columnInput(Machine<Width>& machine, std::size_t column) const {
     return machine.input(static_cast<int>(spec_.parameters.size() + column));
   }
 
@@ -109,8 +113,9 @@ private:
     }
   }
 
-  void addWithRunsInLanes(Wide& machine, const Columns& columns, const Rows& rows, std::size_t count) {
-    const int lanes = this->lanesInUse;
+  template <int Width>
+  void addWithRunsInLanes(Machine<Width>& machine, const Columns& columns, const Rows& rows, std::size_t count) {
+    const int lanes = W == 1 ? 1 : this->lanesInUse;
     const int distinct = rows.laneStride == 0 ? 1 : lanes;
     machine.run(Stage::First, lanes);
     for (std::size_t position = 0; position < count; ++position) {
@@ -120,7 +125,7 @@ private:
           input[lane] = columns[column][rowAt(rows, position, lane)];
         }
       }
-      if (distinct == 1) {
+      if (W > 1 && distinct == 1) {
         machine.runOnce(Stage::Second, lanes);
       } else {
         machine.run(Stage::Second, lanes);
@@ -134,6 +139,7 @@ private:
 
   const FitSpec& spec_;
   Machines<machineWidth> machines_;
+  Machines<1> narrow_; ///< For too few rows to fill a vector.
   Points<W> sums_;
   double divisor_ = 1;
 };

@@ -48,7 +48,9 @@ class FormulaProblem final : public Problem {
 public:
   explicit FormulaProblem(const FormulaSpec& spec)
       : Problem(spec.variables), program_(spec.variables.size(), 0, spec.constants) {
+    // A constant keeps its value even where its name has a place in the variables' family.
     Names inputs = variables;
+    std::ranges::replace_if(inputs, [&](const std::string& name) { return contains(spec.constantNames, name); }, "");
     inputs.insert(inputs.end(), spec.constantNames.begin(), spec.constantNames.end());
     const std::string advice = "The variables are " + listed(variables, "and") +
                                R"(; list others in "variables", or give it a value in "constants".)";

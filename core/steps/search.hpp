@@ -54,6 +54,16 @@ struct Conditions {
   }
 };
 
+constexpr Parameter decreaseAsked(std::string_view key) {
+  return {.key = key,
+          .label = "decrease asked",
+          .symbol = key,
+          .help = "The share of the tangent's fall that a step must achieve.",
+          .fallback = 1e-4,
+          .range = betweenZeroAndOne,
+          .slider = logSlider(1e-4, 0.9)};
+}
+
 struct SearchKind {
   std::string_view key;
   std::string_view name;

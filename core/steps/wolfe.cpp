@@ -80,13 +80,7 @@ private:
 };
 
 constexpr std::array parameters{
-    Parameter{.key = "c1",
-              .label = "decrease asked",
-              .symbol = "c1",
-              .help = "The share of the tangent's fall that a step must achieve.",
-              .fallback = 1e-4,
-              .range = betweenZeroAndOne,
-              .slider = logSlider(1e-4, 0.9)},
+    decreaseAsked("c1"),
     Parameter{.key = "c2",
               .label = "slope left",
               .symbol = "c2",

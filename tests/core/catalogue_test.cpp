@@ -28,7 +28,7 @@ std::vector<Json> variantsOf(const Method& method) {
   const auto add = [&](const char* key, const char* value) { runs.emplace_back(runs[0])[key] = parseJson(value); };
   if (method.stepSize != StepSize::Own) {
     add("lr", R"({"kind": "on-rise", "initial": 0.3, "factor": 0.5, "warmup": 3})");
-    add("batch", R"({"size": 5})");
+    add("batch", R"({"size": 7})"); // Its last batch, of 2, takes the narrow machine.
   }
   if (method.takesSearch) {
     add("lr", R"({"kind": "exact"})");

@@ -182,6 +182,12 @@ TEST_CASE("derivatives agree with finite differences on random formulas") {
   }
 }
 
+TEST_CASE("a constant may have a name that would otherwise be a variable's") {
+  Json problem = formula("(y - x)^2");
+  problem["constants"]["x"] = 3;
+  CHECK(evaluate(*stated(problem).problem, Vector{100, 1}).gradient == Vector{0, -4});
+}
+
 TEST_CASE("kinks and odd roots follow the conventions") {
   CHECK(at("relu(x) + sign(x) + abs(x)", {0}).gradient == Vector{0});
   CHECK(at("sqrt(relu(x))", {-1}).gradient == Vector{0});

@@ -71,6 +71,8 @@ export function rectangle({ left, top, width, height }: Box, color: string, opac
 export const shifted = ([x, y]: Point, [dx, dy]: Point, factor = 1): Point => [x + factor * dx, y + factor * dy];
 export const between = (from: Point, to: Point): Point => [to[0] - from[0], to[1] - from[1]];
 
+export const distance = (a: Point, b: Point): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
+
 /** A move of the given length in the same direction; none if it has no direction. */
 export function resized([dx, dy]: Point, length: number): Point {
   const size = Math.hypot(dx, dy);

@@ -3,7 +3,7 @@ import { live } from "lit/directives/live.js";
 import { namesOf, presetsOf } from "../../wasm/handles.ts";
 import { isInputError } from "../../wasm/protocol.ts";
 import type { Preset } from "../../wasm/replies.ts";
-import type { FitProblem, FormulaProblem, Run, Scene } from "../../wasm/scene.ts";
+import type { FitProblem, FormulaProblem, Run, Scene, Window } from "../../wasm/scene.ts";
 import { formatCount } from "../draw/format.ts";
 import type { Host } from "../figure/registry.ts";
 import { Memo } from "../lab/memo.ts";
@@ -40,8 +40,9 @@ export class ProblemEditor {
   readonly #presets: Preset[];
   readonly #preset = new Memo<Preset | undefined>();
   readonly #symbols = new Memo<Record<string, string>>();
-  /** From the first keystroke until something else changes the experiment. */
-  #typing: { origin: Scene; shown: Scene; text: string; fault?: Error; replaced?: readonly Run[] } | undefined;
+  /** From the first keystroke until something else changes the experiment or its window. */
+  #typing:
+    { origin: Scene; shown: Scene; window: Window; text: string; fault?: Error; replaced?: readonly Run[] } | undefined;
 
   /** `handSet` holds the runs whose settings the user chose, which are never changed for them. */
   constructor(
@@ -87,14 +88,15 @@ export class ProblemEditor {
 
   #type(text: string): void {
     const { lab } = this.host;
-    const isUntouched = this.#typing?.shown === lab.experiment.scene;
-    const origin = isUntouched && this.#typing ? this.#typing.origin : lab.scene;
+    const earlier = this.#typing?.shown === lab.experiment.scene ? this.#typing : undefined;
+    const origin = earlier?.window === lab.view.window ? earlier.origin : lab.scene;
+    let outcome: { replaced?: readonly Run[]; fault?: Error };
     try {
-      const replaced = applyText(lab, origin, text, (run) => !this.handSet.has(run));
-      this.#typing = { origin, shown: lab.experiment.scene, text, replaced };
+      outcome = { replaced: applyText(lab, origin, text, (run) => !this.handSet.has(run)) };
     } catch (error) {
-      this.#typing = { origin, shown: lab.experiment.scene, text, fault: error as Error };
+      outcome = { fault: error as Error };
     }
+    this.#typing = { origin, shown: lab.experiment.scene, window: lab.view.window, text, ...outcome };
     this.host.requestUpdate();
   }
 

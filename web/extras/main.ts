@@ -1,5 +1,6 @@
 import { unsafeCSS } from "lit";
-import editorStyles from "../editor/editor.css";
+import formStyles from "../editor/forms.css";
+import layoutStyles from "../editor/layout.css";
 import { workbench } from "../editor/workbench.ts";
 import type { FigureClass } from "../figure/registry.ts";
 import { arrows } from "../panels/arrows.ts";
@@ -17,7 +18,7 @@ import { surface } from "../surface/surface.ts";
 void customElements.whenDefined("descent-lab").then((figure) =>
   (figure as unknown as FigureClass).extend({
     views: [scoreboard, step, alongTheLine, direction, curvature, memory, data, batchContours, arrows, surface],
-    styles: unsafeCSS(editorStyles + panelStyles),
+    styles: unsafeCSS(layoutStyles + formStyles + panelStyles),
     workbench,
   }),
 );

@@ -8,6 +8,7 @@ import { Memo } from "../lab/memo.ts";
 import { MapView } from "../views/map.ts";
 import { describeFocus, describeScene, outcomes } from "../views/outcomes.ts";
 import { transport } from "../views/transport.ts";
+import viewStyles from "../views/views.css";
 import styles from "./figure.css";
 import type { Extension, Host, ViewKind, Workbench } from "./registry.ts";
 import { Shelf } from "./shelf.ts";
@@ -24,7 +25,7 @@ interface Parts {
 
 /** `<descent-lab>`: a scene, drawn and playable. With `playground`, it is editable too. */
 export class Figure extends LitElement {
-  static override styles = unsafeCSS(styles);
+  static override styles = unsafeCSS(styles + viewStyles);
   static override properties = {
     sceneText: { attribute: "scene" },
     playground: { type: Boolean },

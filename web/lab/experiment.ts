@@ -9,6 +9,8 @@ export type Progress = RunResult<Status | "running">;
 /** Rows that the full-loss curves of runs in batches may touch, before they are thinned. */
 const rowsForDisplay = 2e6;
 
+const everydayWork = 5e5;
+
 function openLandscape(engine: Engine, scene: Scene): Landscape {
   try {
     return new Landscape(engine, scene.problem, scene.start.length);
@@ -37,7 +39,7 @@ export class Experiment {
       previous && previous.scene.problem === scene.problem && previous.scene.start.length === scene.start.length;
     this.landscape = isShared ? previous.landscape : openLandscape(engine, scene);
     try {
-      const hasBatches = Array.isArray(scene.runs) && scene.runs.some((run: object | null) => run && "batch" in run);
+      const hasBatches = Array.isArray(scene.runs) && scene.runs.some((run: { batch?: unknown } | null) => run?.batch);
       this.lossEvery = hasBatches ? Math.ceil((scene.steps * this.landscape.facts.rowCount) / rowsForDisplay) || 1 : 1;
       this.race = new Race(engine, scene, { lossEvery: this.lossEvery }, this.landscape);
     } catch (error) {
@@ -50,8 +52,11 @@ export class Experiment {
 
   /** Runs for about this many milliseconds. */
   work(budget: number): void {
-    const deadline = performance.now() + budget;
-    for (let now = performance.now(); this.isRunning && now < deadline;) {
+    // An everyday scene is finished whatever the clock says, so that a slow moment cannot show half a race.
+    const { steps, start, runs } = this.scene;
+    if (steps * runs.length * start.length ** 2 * (this.landscape.facts.rowCount + 10) <= everydayWork)
+      this.#chunk = steps + 1;
+    for (let now = performance.now(), deadline = now + budget; this.isRunning && now < deadline;) {
       this.isRunning = this.race.advance(this.#chunk);
       const spent = performance.now() - now;
       this.#chunk = Math.ceil(this.#chunk * (spent < 0.5 ? 4 : spent > 4 ? 0.5 : 1));

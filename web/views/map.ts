@@ -27,7 +27,8 @@ import { arrowKeys, handleButton } from "./handle.ts";
 import { iconButton } from "./icons.ts";
 import { legend } from "./legend.ts";
 import { mapFrame } from "./map-frame.ts";
-import { pathShapes, Tagger } from "./paths.ts";
+import { pathShapes } from "./paths.ts";
+import { Tagger } from "./tags.ts";
 
 /** The landscape with the runs on it: contours, or a curve for one variable. */
 export class MapView {
