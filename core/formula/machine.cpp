@@ -1,13 +1,6 @@
 #include "formula/machine.hpp"
 
 namespace descent {
-namespace {
-
-/// Lanes are taken this many at a time, all read before any is written, so that the compiler can
-/// vectorise without knowing whether registers overlap.
-constexpr int stride = 8;
-
-} // namespace
 
 template <int Width>
 Machine<Width>::Machine(const Tape& tape, int inputCount, std::span<const double> constants)
@@ -44,15 +37,15 @@ template <int Width> void Machine<Width>::execute(std::span<const Instruction> i
       *result = compute(instruction.op, *a, *b, *c);
     } else {
       const auto inStrides = [&](auto kernel) {
-        for (int first = 0; first < count; first += stride) {
-          std::array<double, stride> values{};
-#pragma GCC unroll 8
-          for (int lane = 0; lane < stride; ++lane) {
-            values[lane] = kernel(a[first + lane], b[first + lane], c[first + lane]);
-          }
-          for (int lane = 0; lane < stride; ++lane) {
-            result[first + lane] = values[lane];
-          }
+        // Whole strides, so that there is no scalar remainder. A result may share a register with an
+        // operand, but never overlaps it otherwise, which the compiler cannot know.
+        constexpr unsigned stride = 8;
+        const std::size_t padded = (static_cast<unsigned>(count) + stride - 1) / stride * stride;
+#ifdef __clang__
+#pragma clang loop vectorize(assume_safety) interleave_count(4)
+#endif
+        for (std::size_t lane = 0; lane < padded; ++lane) {
+          result[lane] = kernel(a[lane], b[lane], c[lane]);
         }
       };
       const auto oneByOne = [&](auto kernel) {

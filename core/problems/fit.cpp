@@ -5,6 +5,8 @@
 #include "problems/problem.hpp"
 #include "problems/program.hpp"
 
+#include <tuple>
+
 namespace descent {
 namespace {
 
@@ -101,15 +103,19 @@ private:
   }
 
   static void addRows(const double* values, std::size_t count, Lanes<W>* sums) {
-    std::array<double, runningSums> local{sums[0][0], sums[1][0], sums[2][0], sums[3][0]};
+    // Named one by one, so that they stay in registers.
+    static_assert(runningSums == 4);
+    auto [a, b, c, d] = std::tuple(sums[0][0], sums[1][0], sums[2][0], sums[3][0]);
     std::size_t row = 0;
     for (; row + runningSums <= count; row += runningSums) {
-      for (std::size_t sum = 0; sum < runningSums; ++sum) {
-        local[sum] += values[row + sum];
-      }
+      a += values[row];
+      b += values[row + 1];
+      c += values[row + 2];
+      d += values[row + 3];
     }
-    for (std::size_t sum = 0; sum < runningSums; ++sum) {
-      sums[sum][0] = row + sum < count ? local[sum] + values[row + sum] : local[sum];
+    std::tie(sums[0][0], sums[1][0], sums[2][0], sums[3][0]) = std::tuple(a, b, c, d);
+    for (; row < count; ++row) {
+      sums[row % runningSums][0] += values[row];
     }
   }
 
