@@ -39,13 +39,15 @@ struct RootSearch {
   }
 };
 
-/// Walks away from a chord's middle, in doubling steps, until it crosses the level.
+/// Walks away from a chord's middle, in doubling steps, until it crosses the level. The tip of a
+/// sharp corner can be several chord lengths away.
 struct ChordCheck {
   int link = 0;
   Spot middle;
   Spot left; ///< One cell to the left of the middle.
   double length = 0;
   double reached = 0;
+  double firstExcess = 0;
   double excess = 0; ///< At `reached`.
   double trial = 0;
 };
@@ -92,30 +94,39 @@ std::vector<int> Refiner::splitStrayChords(const std::vector<int>& chords) {
   std::vector<Bracket> brackets;
   std::vector<int> split;
   const auto at = [](const ChordCheck& check, double offset) { return check.middle.towards(check.left, offset); };
-  probe_.pursue(
-      std::move(checks), [&](ChordCheck& check) { return at(check, check.trial); },
-      [&](ChordCheck& check, double value) {
-        const Link first = links_[check.link];
-        const double excess = value - levels_[first.level];
-        if (!std::isfinite(value)) {
-          links_[check.link].next = check.trial == 0 ? -1 : first.next;
-          return false;
-        }
-        if (check.trial == 0 || (excess < 0) == (check.excess < 0)) {
-          check.reached = check.trial;
-          check.excess = excess;
-          check.trial = check.trial == 0 ? std::copysign(tolerance_, -excess) : 2 * check.trial;
-          return excess != 0 && std::abs(check.reached) < check.length && surface_.covers(at(check, check.trial));
-        }
-        if (check.reached != 0) {
-          const int added = static_cast<int>(links_.size());
-          brackets.push_back({added, at(check, check.reached), at(check, check.trial), check.excess, excess});
-          links_.push_back(first);
-          links_[check.link].next = added;
-          split.insert(split.end(), {check.link, added});
-        }
-        return false;
-      });
+  const auto insert = [&](const ChordCheck& check) {
+    const int added = static_cast<int>(links_.size());
+    links_.push_back(links_[check.link]);
+    links_.back().spot = at(check, check.reached);
+    links_[check.link].next = added;
+    split.insert(split.end(), {check.link, added});
+    return added;
+  };
+  const auto learn = [&](ChordCheck& check, double value) {
+    const double excess = value - levels_[links_[check.link].level];
+    if (!std::isfinite(value)) {
+      links_[check.link].next = check.trial == 0 ? -1 : links_[check.link].next;
+      return false;
+    }
+    check.firstExcess = check.trial == 0 ? excess : check.firstExcess;
+    if ((excess < 0) != (check.firstExcess < 0)) {
+      if (check.reached != 0) {
+        brackets.push_back({insert(check), at(check, check.reached), at(check, check.trial), check.excess, excess});
+      }
+      return false;
+    }
+    // A level that runs through a saddle point is touched there, and not crossed.
+    if (check.reached != 0 && std::abs(excess) > std::abs(check.excess) && check.excess / check.firstExcess < 0.15) {
+      insert(check);
+      return false;
+    }
+    check.reached = check.trial;
+    check.excess = excess;
+    check.trial = check.trial == 0 ? std::copysign(tolerance_, -excess) : 2 * check.trial;
+    return excess != 0 && std::abs(check.reached) < std::min(4 * check.length, 2.0) &&
+           surface_.covers(at(check, check.trial));
+  };
+  probe_.pursue(std::move(checks), [&](ChordCheck& check) { return at(check, check.trial); }, learn);
   solve(brackets);
   return split;
 }
@@ -129,7 +140,7 @@ void Refiner::subdivide() {
     }
   }
   // A corner halves its miss with each round, and a curve quarters it.
-  constexpr int rounds = 5;
+  constexpr int rounds = 7;
   for (int round = 0; round < rounds && !chords.empty(); ++round) {
     chords = splitStrayChords(chords);
   }

@@ -210,6 +210,7 @@ test("contours stay within half a pixel of their level through pans and zooms", 
     [rosenbrock, (x, y) => (1 - x) ** 2 + 100 * (y - x * x) ** 2],
     ["|x - 0.1| + 2|x + y|", (x, y) => Math.abs(x - 0.1) + 2 * Math.abs(x + y)],
     ["sin(5x)cos(7y) + x/3", (x, y) => Math.sin(5 * x) * Math.cos(7 * y) + x / 3],
+    ["x^2 - y^2 + x y", (x, y) => x * x - y * y + x * y],
     ["1/(x - y)", (x, y) => 1 / (x - y)],
   ];
   const plot = tab.page.locator(".map descent-lab-plot");

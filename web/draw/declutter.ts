@@ -1,4 +1,4 @@
-import { fontSize, type Box, type Shape } from "./shapes.ts";
+import { fontSize, type Box, type Point, type Shape } from "./shapes.ts";
 
 type Text = Shape & { kind: "text" };
 
@@ -11,8 +11,8 @@ function spanOf({ at: [x], text, align }: Text): [number, number] {
   return [left, left + width];
 }
 
-/** Puts labels on top, each moved as little as will keep it inside the box and off the earlier ones. */
-export function declutter(shapes: Shape[], box: Box): Shape[] {
+/** Puts labels on top, each moved as little as will keep it inside the box, and off earlier ones and `handles`. */
+export function declutter(shapes: Shape[], box: Box, handles: Point[]): Shape[] {
   const placed: Text[] = [];
   const lineHeight = fontSize + 2;
   for (const label of shapes.filter((shape) => shape.kind === "text")) {
@@ -24,6 +24,7 @@ export function declutter(shapes: Shape[], box: Box): Shape[] {
       continue;
     const dx = Math.max(box.left + 3 - left, Math.min(0, box.left + box.width - right));
     const isFree = (height: number) =>
+      handles.every(([hx, hy]) => Math.abs(hy - height) > 17 || hx < left + dx - 11 || hx > right + dx + 11) &&
       height > box.top + 7 &&
       height < box.top + box.height - 7 &&
       placed.every(

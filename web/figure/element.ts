@@ -186,7 +186,8 @@ export class Figure extends LitElement {
     // Not every moment of a playback or a drag, which would bury a screen reader in speech.
     if (!lab.playback.isPlaying && !this.#editing.isOn([lab.results])) this.#announcement = describeFocus(lab);
     const stage = html`<div class="stage">
-      ${views.find((view) => view.stage)?.stage?.() ?? map.render(views, describeScene(lab))} ${transport(map.host)}
+      ${views.find((view) => "stage" in view)?.stage?.() ?? map.render(views, describeScene(lab))}
+      ${transport(map.host)}
       <p class="unseen" role="status">${this.#announcement}</p>
     </div>`;
     if (!workbench)

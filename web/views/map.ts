@@ -129,7 +129,7 @@ export class MapView {
     const { box } = map.frame;
     return [
       this.#base.get([ground, ...underlays], () => [...ground, clip(box, underlays.flat())]),
-      [clip(box, declutter(top, box))],
+      [clip(box, declutter(top, box, starts))],
     ];
   }
 

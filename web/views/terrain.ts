@@ -9,7 +9,8 @@ import type { Theme } from "../draw/theme.ts";
 
 /** The finest grid worth having, in pixels a cell; the core refines lines within cells. */
 export const finestCell = 4;
-const tolerancePixels = 0.3;
+/** A corner can stray a few times as far as the tolerance, and painting adds a little: half a pixel in all. */
+const tolerancePixels = 0.1;
 
 export interface Traced extends PackedContours {
   size: [number, number];
@@ -20,7 +21,7 @@ export interface TraceOptions {
   through: Numbers;
   levels?: Numbers;
   view?: View;
-  /** Lets a costly landscape be traced more loosely while it moves. */
+  /** Lets a landscape be traced more loosely while it moves, and a costly one much more so. */
   isDraft?: boolean;
 }
 
@@ -39,7 +40,7 @@ export function trace(
       count: view?.levels ?? Math.min(20, Math.round(6 + Math.min(box.width, box.height) / 40)),
       spacing: view?.spacing,
     },
-    tolerance: Math.min(1, (isDraft && cell > 2 * finestCell ? 5 : 1) * (tolerancePixels / cell)),
+    tolerance: Math.min(1, (isDraft ? (cell > 2 * finestCell ? 15 : 2) : 1) * (tolerancePixels / cell)),
     shading: !levels,
   });
   return { ...contours, size };
