@@ -39,8 +39,8 @@ template <int Width> void Machine<Width>::execute(std::span<const Instruction> i
       const auto inStrides = [&](auto kernel) {
         // Whole strides, so that there is no scalar remainder. A result may share a register with an
         // operand, but never overlaps it otherwise, which the compiler cannot know.
-        constexpr unsigned stride = 8;
-        const std::size_t padded = (static_cast<unsigned>(count) + stride - 1) / stride * stride;
+        constexpr std::size_t stride = 8;
+        const std::size_t padded = (static_cast<std::size_t>(count) + stride - 1) / stride * stride;
 #ifdef __clang__
 #pragma clang loop vectorize(assume_safety) interleave_count(4)
 #endif

@@ -108,6 +108,7 @@ TEST_CASE("a lane of a block equals the single run with its start, step size and
         *lr /= 2;
       }
       std::vector<Lane> lanes;
+      lanes.reserve(starts.size());
       for (std::size_t lane = 0; lane < starts.size(); ++lane) {
         lanes.push_back({&specs[lane], starts[lane], lane + 1});
       }
