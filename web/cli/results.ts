@@ -40,9 +40,9 @@ function tableOf({ label, result, row }: Report, names: string[], outcome: strin
     count > 16 ? [...range(11).map(cells), ["⋮"], ...range(count - 3, count).map(cells)] : range(count).map(cells);
   const spent = Object.entries(result.cost).flatMap(([kind, totals]) => {
     const total = totals.at(-1);
-    return total ? [`${formatCount(total)} ${kind}`] : [];
+    return total ? [`${formatCount(total)} ${kind === "rows" ? "rows" : `${kind} evaluations`}`] : [];
   });
-  const cost = spent.length > 0 ? `Evaluated: ${spent.join(", ")}\n` : "";
+  const cost = spent.length > 0 ? `Cost: ${spent.join(", ")}\n` : "";
   return `${label} [${result.status}]\n${outcome}\n${cost}${count > 0 ? aligned([["step", ...names, "loss", "lr"], ...body]) : ""}`;
 }
 
