@@ -227,8 +227,10 @@ Reply line(Race& race, const Field& request) {
   Run& run = race.run(request);
   const Replay replay(run, readStep(request, run));
   const Vector& theta = replay.before("theta");
-  const Vector& gradient = replay.before("gradient");
+  // A run's step sees only its batch, but a chosen direction is tried on the whole landscape.
   const bool isChosen = request["angle"].exists();
+  const Evaluation here = isChosen ? descent::evaluate(run.problem(), theta, false)
+                                   : Evaluation{replay.before("loss")[0], replay.before("gradient"), {}};
   Vector s = replay.direction();
   double reach = 2.5 * (replay.lr() > 0 ? replay.lr() : 1);
   if (isChosen) {
@@ -247,13 +249,13 @@ Reply line(Race& race, const Field& request) {
     }
   }
   constexpr int samples = 301;
-  Curve curve = sampleCurve(run.problem(), theta, s, 0, reach, samples, replay.rows);
+  Curve curve = sampleCurve(run.problem(), theta, s, 0, reach, samples, isChosen ? Rows{} : replay.rows);
   Reply reply;
   Json& json = reply.fields;
-  addDescentTest(json, s, gradient);
-  json["loss"] = replay.before("loss")[0];
+  addDescentTest(json, s, here.gradient);
+  json["loss"] = here.value;
   json["reach"] = reach;
-  json["tangentEnd"] = replay.before("loss")[0] + reach * inner(s, gradient);
+  json["tangentEnd"] = here.value + reach * inner(s, here.gradient);
   json["low"] = curve.low;
   json["high"] = curve.high;
   json["trials"] = json["acceptable"] = Json::array();

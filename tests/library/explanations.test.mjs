@@ -118,6 +118,7 @@ test("the fan of batch gradients is centred on the full gradient, and the batch 
   finished(line, { method: "gd", lr: 0.1, batch: { size: 25 } }, (race, result) => {
     const { batch, gradient } = race.step(0, 5);
     assertClose(batch.mean, gradient);
+    assertClose(race.line(0, 5, { angle: 0, reach: 1 }).slope, gradient[0]);
     assertClose(
       [0, 1].map((axis) => batch.draws.reduce((sum, draw) => sum + draw[axis], 0) / batch.draws.length),
       gradient,

@@ -1,5 +1,6 @@
 import { range } from "d3-array";
 import { html, type TemplateResult } from "lit";
+import { declutter } from "../draw/declutter.ts";
 import { formatNumber } from "../draw/format.ts";
 import type { Frame } from "../draw/frame.ts";
 import { plot, type Listeners } from "../draw/plot.ts";
@@ -22,6 +23,11 @@ const oblique: Pose = { turn: 0.45, tilt: 0.95 };
 const steepestTilt = 1.45;
 const degrees = 180 / Math.PI;
 const mostPathPoints = 4000;
+const heightMeans = {
+  even: "Height is J",
+  log: "Height is log J above the minimum",
+  quantile: "Height is the quantile of J",
+};
 
 /** A path in the block's coordinates, at every `stride`th step. */
 interface Climb {
@@ -121,7 +127,7 @@ class SurfaceView implements View {
     );
     const camera = new Camera(frame.box, this.#pose);
     const seen = [this.#pose, size.width, size.height];
-    const relief = this.#relief.get([traced, ...seen, theme], () => this.#reliefOf(traced, camera, frame, size));
+    const relief = this.#relief.get([traced, ...seen, theme], () => this.#reliefOf(traced, camera, size));
     const trailOf = ({ stride, points }: Climb) => {
       const placed = points.map((point) => camera.project(...point));
       const at = (step: number) => placed[Math.floor(step / stride)];
@@ -140,7 +146,11 @@ class SurfaceView implements View {
       theme.colors.paper,
       theme.colors.ink,
     );
-    return [relief, [...pathShapes(trails, tags, lab.playback.time, lab.selected, theme), starts]];
+    const paths = pathShapes(trails, tags, lab.playback.time, lab.selected, theme);
+    return [
+      relief,
+      declutter([...this.#captions(traced, camera, frame), ...paths, starts], { left: 0, top: 0, ...size }, []),
+    ];
   }
 
   /** The path for as long as it stays over the surface. */
@@ -160,32 +170,33 @@ class SurfaceView implements View {
     return { stride, points: Array.from(heights, (height, index) => [...(places[index] ?? [0, 0]), height]) };
   }
 
-  #reliefOf(traced: Traced, camera: Camera, { window }: Frame, size: Size): Shape[] {
-    const { lab, theme } = this.host;
+  #reliefOf(traced: Traced, camera: Camera, size: Size): Shape[] {
+    const { theme } = this.host;
     const source = sharedRenderer()?.draw(traced, camera, size, this.#pose.tilt, theme);
-    const { muted, paper, rule } = theme.colors;
-    const corner = (u: number, v: number) => camera.project(u, v, 0);
-    const middle = corner(0.5, 0.5);
-    // Each axis is named along whichever of its two edges is nearer.
-    const name = (ends: [Point, Point], axis: 0 | 1) => {
-      const at = ends[0][1] >= ends[1][1] ? ends[0] : ends[1];
-      const words = `${lab.landscape.facts.symbols[axis]}: ${formatNumber(window[2 * axis], 2)} to ${formatNumber(window[2 * axis + 1], 2)}`;
-      return text(shifted(at, resized(between(middle, at), 34)), words, { color: muted, halo: paper, align: "center" });
-    };
-    const height = {
-      even: "Height is J",
-      log: "Height is the logarithm of J above its minimum",
-      quantile: "Height is the quantile of J",
-    }[traced.spacing];
-    const labels = [
-      name([corner(0.5, 0), corner(0.5, 1)], 0),
-      name([corner(0, 0.5), corner(1, 0.5)], 1),
-      text([4, 10], height, { color: muted, halo: paper }),
-    ];
+    const floor = [0, 1, 2, 3, 0].flatMap((corner) =>
+      camera.project(Number(corner === 1 || corner === 2), Number(corner > 1), 0),
+    );
     return [
-      line([corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1), corner(0, 0)].flat(), { color: rule, width: 1.5 }),
+      line(floor, { color: theme.colors.rule, width: 1.5 }),
       ...(source ? [{ kind: "image", source, box: { left: 0, top: 0, ...size } } as const] : []),
-      ...(this.#pose.tilt > 0.3 ? labels : []),
+    ];
+  }
+
+  #captions({ spacing }: Traced, camera: Camera, { window }: Frame): Shape[] {
+    if (this.#pose.tilt < 0.3) return [];
+    const { lab, theme } = this.host;
+    const style = { color: theme.colors.muted, halo: theme.colors.paper };
+    const onFloor = (u: number, v: number) => camera.project(u, v, 0);
+    // Each axis is named along whichever of its two edges is nearer.
+    const name = (one: Point, other: Point, axis: 0 | 1) => {
+      const at = one[1] >= other[1] ? one : other;
+      const words = `${lab.landscape.facts.symbols[axis]}: ${formatNumber(window[2 * axis], 2)} to ${formatNumber(window[2 * axis + 1], 2)}`;
+      return text(shifted(at, resized(between(onFloor(0.5, 0.5), at), 44)), words, { ...style, align: "center" });
+    };
+    return [
+      text([4, 10], heightMeans[spacing], style),
+      name(onFloor(0.5, 0), onFloor(0.5, 1), 0),
+      name(onFloor(0, 0.5), onFloor(1, 0.5), 1),
     ];
   }
 }
