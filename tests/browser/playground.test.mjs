@@ -219,14 +219,18 @@ test("contours stay within half a pixel of their level through pans and zooms", 
     const before = (await tab.scene()).view.window;
     await tab.drag(plot, 17, -23);
     await tab.page.mouse.wheel(0, index % 2 ? -120 : 120);
+    // Once the gesture has ended, the picture must become as sharp as the screen.
     await tab.page.waitForTimeout(500);
+    await tab.page.waitForFunction(
+      (element) => element.firstChild.width === 2 * element.clientWidth,
+      await plot.elementHandle(),
+    );
     const { window } = (await tab.scene()).view;
     assert.notEqual(window[1] - window[0], before[1] - before[0]);
 
     const shapes = await tab.shapes();
     const { points } = shapes.findLast((shape, at) => shapes[at - 1]?.kind === "image");
     const box = await plot.evaluate((element) => element.layers[0][0].box);
-    assert.equal(await plot.evaluate((element) => element.firstChild.width / element.clientWidth), 2);
     const unit = Math.max((window[1] - window[0]) / box.width, (window[3] - window[2]) / box.height);
     const valueAt = (px, py) =>
       f(
