@@ -43,8 +43,8 @@ enum Code : unsigned char {
 };
 enum VectorCode : unsigned char {
   Load = 0x00,
+  Load64Splat = 0x0A,
   Store = 0x0B,
-  Const = 0x0C,
   Ge = 0x4C,
   Bitselect = 0x52,
   Abs = 0xEC,
@@ -71,12 +71,14 @@ Bytes numbers(std::initializer_list<std::size_t> values) {
 Bytes vector(VectorCode code) { return static_cast<char>(Vector) + numbers({code}); }
 Bytes sized(const Bytes& content) { return numbers({content.size()}) + content; }
 
+/// A kernel's first locals, of which two are its parameters. After them, each register has a value and an address.
+enum Local : unsigned char { Places, Limit, Offset, Zero, One, FirstValue };
+
 /// Code that leaves two lanes on the stack. `arithmetic` computes with these as it does with doubles.
 struct Value {
-  Value(double constant) : code(vector(Const)) { // NOLINT(google-explicit-constructor)
-    const auto bytes = std::bit_cast<std::array<char, 16>>(std::array{constant, constant});
-    code.append(bytes.begin(), bytes.end());
-  }
+  /// The only constants in `arithmetic` are 0 and 1.
+  Value(double constant)
+      : code(numbers({LocalGet, constant == 0 ? Zero : One})) {} // NOLINT(google-explicit-constructor)
   explicit Value(Bytes bytes) : code(std::move(bytes)) {}
 
   Bytes code;
@@ -97,41 +99,49 @@ Value choose(const Value& holds, const Value& a, const Value& b) {
   return apply(Bitselect, Value(a.code + b.code), holds);
 }
 
-/// Its locals are the two parameters, the offset into the lanes, and for each register an address and a value.
 Bytes functionOf(const Stretch& stretch) {
-  constexpr std::size_t places = 0;
-  constexpr std::size_t limit = 1;
-  constexpr std::size_t offset = 2;
   const std::size_t registers = stretch.isUniform.size();
-  const auto valueOf = [&](std::size_t place) { return 3 + registers + place; };
-  Bytes before =
-      numbers({2, 1 + registers, I32, registers, V128, LocalGet, limit, I32Const, 3, I32Shl, LocalSet, limit});
+  const auto valueOf = [&](std::size_t place) { return FirstValue + place; };
+  Bytes before = numbers({3, 1, I32, 2 + registers, V128, registers, I32}) +
+                 numbers({LocalGet, Limit, I32Const, 3, I32Shl, LocalSet, Limit, I32Const, 0}) + vector(Load64Splat) +
+                 numbers({3, reinterpret_cast<std::size_t>(&held<1.0>), LocalSet, One});
   Bytes loop;
+  std::vector<bool> isFound(registers);
   const auto addressOf = [&](std::size_t place) {
-    before += numbers({LocalGet, places, I32Load, 2, 4 * place, LocalSet, 3 + place});
-    return numbers({LocalGet, 3 + place, LocalGet, offset, I32Add});
-  };
-  std::vector<bool> isHeld(registers);
-  const auto read = [&](std::size_t place) {
-    if (!isHeld[place]) {
-      isHeld[place] = true;
-      const Bytes load = addressOf(place) + vector(Load) + numbers({3, 0, LocalSet, valueOf(place)});
-      (stretch.isUniform[place] ? before : loop) += load;
+    const std::size_t address = FirstValue + registers + place;
+    if (!isFound[place]) {
+      isFound[place] = true;
+      before += numbers({LocalGet, Places, I32Load, 2, 4 * place, LocalSet, address});
     }
-    return Value(numbers({LocalGet, valueOf(place)}));
+    return numbers({LocalGet, address, LocalGet, Offset, I32Add});
   };
-  for (std::size_t index = 0; index < stretch.instructions.size(); ++index) {
-    const auto& [op, result, a, b, c] = stretch.instructions[index];
-    const Value value = arithmetic(op, read(a), read(b), read(c));
-    loop += value.code + numbers({LocalSet, valueOf(result)});
-    isHeld[result] = true;
-    if (stretch.isKept[index]) {
-      loop += addressOf(result) + read(result).code + vector(Store) + numbers({3, 0});
+  // Each turn of the loop takes two pairs of lanes, which share its sums of addresses.
+  std::vector<bool> isHeld(registers);
+  for (const std::size_t pair : {0, 16}) {
+    const auto read = [&](std::size_t place) {
+      if (!isHeld[place]) {
+        isHeld[place] = true;
+        const Bytes load = addressOf(place) + vector(Load) + numbers({3, pair, LocalSet, valueOf(place)});
+        (stretch.isUniform[place] ? before : loop) += load;
+      }
+      return Value(numbers({LocalGet, valueOf(place)}));
+    };
+    for (std::size_t index = 0; index < stretch.instructions.size(); ++index) {
+      const auto& [op, result, a, b, c] = stretch.instructions[index];
+      const Value value = arithmetic(op, read(a), read(b), read(c));
+      loop += value.code + numbers({LocalSet, valueOf(result)});
+      isHeld[result] = true;
+      if (stretch.isKept[index]) {
+        loop += addressOf(result) + read(result).code + vector(Store) + numbers({3, pair});
+      }
+    }
+    for (std::size_t place = 0; place < registers; ++place) {
+      isHeld[place] = isHeld[place] && stretch.isUniform[place];
     }
   }
   return before + numbers({Loop, Void}) + loop +
          numbers(
-             {LocalGet, offset, I32Const, 16, I32Add, LocalTee, offset, LocalGet, limit, I32LtU, BrIf, 0, End, End});
+             {LocalGet, Offset, I32Const, 32, I32Add, LocalTee, Offset, LocalGet, Limit, I32LtU, BrIf, 0, End, End});
 }
 
 /// A kernel is shared by all tapes of the same shape. None is ever freed, so their number is bounded.

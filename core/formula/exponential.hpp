@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/held.hpp"
+
 #include <array>
 #include <bit>
 #include <cmath>
@@ -59,40 +61,66 @@ inline constexpr double rounder = 0x1.8p52;
 /// Of 2, in 128ths: enough to bring any result that does not vanish or overflow among the normal doubles.
 inline constexpr double margin = 100 * parts;
 
-/// eˣ·2^(lift/128), for a lift that makes it a normal double.
-[[gnu::always_inline]] inline double lifted(double x, double lift) {
-  // ln 2 in two parts, the first short enough for k times it to be exact.
-  constexpr double ln2High = 0x1.62e42fee00000p-1; // NOLINT(modernize-use-std-numbers)
-  constexpr double ln2Low = 0x1.a39ef35793c76p-33;
-  const double shifted = x * (parts * std::numbers::log2e) + (rounder + lift);
-  const double k = shifted - (rounder + lift);
-  const double r = (x - k * (ln2High / parts)) - k * (ln2Low / parts);
-  const auto whole = std::bit_cast<std::uint64_t>(shifted);
-  const auto power = std::bit_cast<double>(powers[whole % parts] + (whole << toExponent));
-  // The Taylor series to r⁵, which is exact in doubles for |r| ≤ (ln 2)/256.
-  const double r2 = r * r;
-  return power + power * (r + r2 * ((1.0 / 2 + r * (1.0 / 6)) + r2 * (1.0 / 24 + r * (1.0 / 120))));
-}
+/// ln 2 in two parts, the first short enough for a whole number times it to be exact.
+inline constexpr double ln2High = 0x1.62e42fee00000p-1; // NOLINT(modernize-use-std-numbers)
+inline constexpr double ln2Low = 0x1.a39ef35793c76p-33;
 
 } // namespace exponent
 
-/// eˣ to within one unit in the last place. The C library's takes one lane at a time; this has no
+/// x on the way to eˣ, to within one unit in the last place. The C library's takes one lane at a time; this has no
 /// branch, so it vectorises, and sigmoids, Gaussians and logistic losses all wait on it.
-[[gnu::always_inline]] inline double exponential(double x) {
-  using namespace exponent;
-  x = x < -750 ? -750 : x;
-  x = 710 < x ? 710 : x;
-  // Overflow and underflow happen in the last product, as they should.
-  const double drop = std::copysign(margin, x);
-  const auto factor =
-      std::bit_cast<double>(std::bit_cast<std::uint64_t>(drop + (rounder + 1023 * parts)) << toExponent);
-  return lifted(x, -drop) * factor;
-}
+struct Power {
+  /// eˣ is 2^(k/128)·eʳ. The low bits of `shifted` are k, plus a lift that makes the result a normal double.
+  double shifted = 0;
+  double r = 0;
 
-/// The same bits as `exponential(−|a|)`, sooner, since it cannot overflow.
-[[gnu::always_inline]] inline double decayOf(double a) {
-  const double x = -std::abs(a);
-  return exponent::lifted(x < -750 ? -750 : x, exponent::margin) * 0x1p-100;
-}
+  [[gnu::always_inline]] static Power of(double x) {
+    x = x < held<-750.0> ? held<-750.0> : x;
+    x = held<710.0> < x ? held<710.0> : x;
+    return reduce(x, held<exponent::rounder> - dropOf(x));
+  }
+
+  /// Of −|a|, which cannot overflow.
+  [[gnu::always_inline]] static Power ofDecay(double a) {
+    const double x = -std::abs(a);
+    return reduce(x < held<-750.0> ? held<-750.0> : x, held<exponent::rounder + exponent::margin>);
+  }
+
+  /// Takes the lift away again. Overflow and underflow happen in the product with this, as they should.
+  [[gnu::always_inline]] static double factorOf(double x) {
+    using namespace exponent;
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(dropOf(x) + held<rounder + 1023 * parts>) << toExponent);
+  }
+  static constexpr double factorOfDecay = 0x1p-100;
+
+  /// 2^(k/128)·eʳ, lifted.
+  [[nodiscard, gnu::always_inline]] double lifted() const {
+    const auto whole = std::bit_cast<std::uint64_t>(shifted);
+    return combine(exponent::powers[whole % exponent::parts], whole, r);
+  }
+
+  /// The same for one lane or a pair, given the table's entry and the bits of `shifted`.
+  template <class Bits, class Real> [[gnu::always_inline]] static Real combine(Bits entry, Bits whole, Real r) {
+    const auto power = std::bit_cast<Real>(entry + (whole << exponent::toExponent));
+    // The Taylor series to r⁵, which is exact in doubles for |r| ≤ (ln 2)/256.
+    const Real r2 = r * r;
+    return power + power * (r + r2 * ((held<1.0 / 2> + r * held<1.0 / 6>)+r2 * (held<1.0 / 24> + r * held<1.0 / 120>)));
+  }
+
+private:
+  [[gnu::always_inline]] static double dropOf(double x) { return std::copysign(held<exponent::margin>, x); }
+
+  [[gnu::always_inline]] static Power reduce(double x, double shift) {
+    using exponent::parts;
+    const double shifted = x * held<parts * std::numbers::log2e> + shift;
+    const double k = shifted - shift;
+    return {shifted, (x - k * held<exponent::ln2High / parts>)-k * held<exponent::ln2Low / parts>};
+  }
+};
+
+inline double exponential(double x) { return Power::of(x).lifted() * Power::factorOf(x); }
+
+/// The same bits as `exponential(−|a|)`, sooner.
+inline double decayOf(double a) { return Power::ofDecay(a).lifted() * Power::factorOfDecay; }
 
 } // namespace descent

@@ -109,7 +109,7 @@ Term Graph::make(Op op, Term a, Term b, Term c) {
   const auto fixed = [](Term term) { return term ? term.literal() : 0.0; };
   if (const auto x = fixed(a), y = fixed(b), z = fixed(c); x && y && z) {
     // A result that is not finite stays an operation, so that a run can tell a pole from an overflow.
-    if (const double folded = compute(op, *x, *y, *z); std::isfinite(folded)) {
+    if (const double folded = computeApart(op, *x, *y, *z); std::isfinite(folded)) {
       return literal(folded);
     }
   }

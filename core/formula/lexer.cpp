@@ -274,8 +274,11 @@ private:
     if (word == "sigma" && bracketFollows() && !contains(declared, word)) {
       return emit(Function, "sigmoid");
     }
-    const auto pieces = splitWord(word, declared);
-    refuseUnknownFunction(word, pieces);
+    const auto pieces = vocabulary_.keepsWordsWhole ? std::vector<std::string_view>{word} : splitWord(word, declared);
+    // Where names are words, a space before a bracket is enough to mean a product.
+    if (!vocabulary_.keepsWordsWhole || (cursor_.peek() == '(' && word != "lr")) {
+      refuseUnknownFunction(word, pieces);
+    }
     // Pieces get their own ranges only where the word is spelt as it was typed.
     const TextRange whole = cursor_.since(from_);
     for (const std::string_view piece : pieces) {

@@ -37,7 +37,8 @@ struct Token {
 
 struct Vocabulary {
   Names declared;       ///< Canonical names that are never split, and that win over π, e and functions.
-  Names extraFunctions; ///< Only for showing update rules, which call the objective and its gradient.
+  Names extraFunctions; ///< For update rules.
+  bool keepsWordsWhole = false;
 };
 
 /// Reads typed, pasted or LaTeX text into plain tokens, the last of which is `End`.

@@ -21,7 +21,6 @@ constexpr auto plainFunctions = std::to_array<std::pair<std::string_view, Op>>({
     {"atan", Op::Atan},
     {"sinh", Op::Sinh},
     {"cosh", Op::Cosh},
-    {"tanh", Op::Tanh},
     {"exp", Op::Exp},
     {"cbrt", Op::Cbrt},
     {"abs", Op::Abs},
@@ -127,6 +126,9 @@ Term call(const Syntax& syntax, const std::vector<Term>& arguments) {
   if (name == "log2" || name == "log10") {
     return name == "log2" ? logarithm(a, Op::Log2, std::numbers::ln2) : logarithm(a, Op::Log10, std::numbers::ln10);
   }
+  if (name == "tanh") {
+    return stable::tanh(a);
+  }
   if (name == "pow") {
     return power(a, arguments[1], writtenRatio(syntax.parts[1]));
   }
@@ -151,24 +153,29 @@ Term join(char sign, Term a, Term b) {
 } // namespace
 
 Term lower(const Syntax& syntax, Graph& graph, const Names& inputs, const std::string& advice) {
+  return lower(syntax, graph, [&](const Syntax& name) {
+    if (const auto found = std::ranges::find(inputs, name.text); found != inputs.end()) {
+      return graph.input(static_cast<int>(found - inputs.begin()));
+    }
+    if (const auto value = numberNamed(name.text)) {
+      return graph.literal(*value);
+    }
+    throw InputError(name.range, "The name " + inQuotes(name.text) + " is unknown. " + advice);
+  });
+}
+
+Term lower(const Syntax& syntax, Graph& graph, const std::function<Term(const Syntax&)>& resolve) {
   std::vector<Term> parts;
   parts.reserve(syntax.parts.size());
   for (const Syntax& part : syntax.parts) {
-    parts.push_back(lower(part, graph, inputs, advice));
+    parts.push_back(lower(part, graph, resolve));
   }
   switch (syntax.kind) {
   case Kind::Number: return graph.literal(syntax.value);
   case Kind::Negation: return -parts[0];
   case Kind::Power: return power(parts[0], parts[1], writtenRatio(syntax.parts[1]));
   case Kind::Call: return call(syntax, parts);
-  case Kind::Name:
-    if (const auto found = std::ranges::find(inputs, syntax.text); found != inputs.end()) {
-      return graph.input(static_cast<int>(found - inputs.begin()));
-    }
-    if (const auto value = numberNamed(syntax.text)) {
-      return graph.literal(*value);
-    }
-    throw InputError(syntax.range, "The name " + inQuotes(syntax.text) + " is unknown. " + advice);
+  case Kind::Name: return resolve(syntax);
   default: break;
   }
   Term total = parts[0];

@@ -1,6 +1,7 @@
 #include "formula/machine.hpp"
 
 #include "base/each_lane.hpp"
+#include "formula/transcendental.hpp"
 
 #include <memory>
 
@@ -13,41 +14,6 @@ double* aligned(std::vector<double>& numbers) {
   void* start = numbers.data();
   std::size_t room = numbers.size() * sizeof(double);
   return static_cast<double*>(std::align(cacheLine, sizeof(double), start, room));
-}
-
-/// A gradient needs both, and they share nearly all their work. Either may be written over the angles.
-[[gnu::noinline]] void findWaves(const double* angles, int count, double* sines, double* cosines) {
-  alignas(cacheLine) std::array<double, machineWidth> turns;
-  alignas(cacheLine) std::array<double, machineWidth> r;
-  alignas(cacheLine) std::array<double, machineWidth> rest;
-  std::int64_t large = 0;
-  eachLane(count, [&](std::size_t lane) {
-    large |= std::abs(angles[lane]) > largestPlainAngle ? -1 : 0;
-    const Wave wave = Wave::reduce(angles[lane]);
-    turns[lane] = wave.turns;
-    r[lane] = wave.r;
-    rest[lane] = wave.rest;
-  });
-  if (large == 0) {
-    eachLane(count, [&](std::size_t lane) {
-      const Wave wave = Wave{0, r[lane], rest[lane]}.expand();
-      r[lane] = wave.r;
-      rest[lane] = wave.rest;
-      sines[lane] = wave.odd;
-      cosines[lane] = wave.even;
-    });
-    eachLane(count, [&](std::size_t lane) {
-      const Wave wave{turns[lane], r[lane], rest[lane], sines[lane], cosines[lane]};
-      sines[lane] = wave.finish(0);
-      cosines[lane] = wave.finish(1);
-    });
-    return;
-  }
-  for (int lane = 0; lane < count; ++lane) {
-    const double angle = angles[lane];
-    sines[lane] = sine(angle);
-    cosines[lane] = cosine(angle);
-  }
 }
 
 } // namespace
@@ -72,7 +38,7 @@ Machine<Width>::Machine(const Tape& tape, int inputCount, std::span<const double
 
 template <int Width> void Machine<Width>::runOnce(Stage stage, int count) {
   for (const auto& [op, result, a, b, c] : (*tape_)[stage].instructions) {
-    *places_[result] = compute(op, *places_[a], *places_[b], *places_[c]);
+    *places_[result] = computeApart(op, *places_[a], *places_[b], *places_[c]);
   }
   if constexpr (Width > 1) {
     for (const int place : (*tape_)[stage].exports) {
@@ -108,13 +74,20 @@ template <int Width> void Machine<Width>::execute(std::span<const Instruction> i
       const auto inStrides = [&](auto kernel) {
         eachLane(count, [&](std::size_t lane) { result[lane] = kernel(a[lane], b[lane], c[lane]); });
       };
-      const auto oneByOne = [&](auto kernel) {
+      // The C library's functions take so long that finding each again for each lane costs nothing.
+      const auto oneByOne = [&](auto /*kernel*/) {
 #pragma GCC unroll 1
         for (int lane = 0; lane < count; ++lane) {
-          result[lane] = kernel(a[lane], b[lane], c[lane]);
+          result[lane] = computeApart(instruction.op, a[lane], b[lane], c[lane]);
         }
       };
-      withKernel(instruction.op, inStrides, oneByOne);
+      switch (instruction.op) {
+      case Op::Exp: findExponentials(a, count, result); break;
+      case Op::Decay: findDecays(a, count, result); break;
+      case Op::Log: findLogarithms(a, count, result); break;
+      case Op::LogAddExp: findLogsOfSums(a, b, c, count, result); break;
+      default: withKernel(instruction.op, inStrides, oneByOne);
+      }
     }
   }
 }

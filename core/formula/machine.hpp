@@ -63,7 +63,7 @@ public:
   void runOnce(Stage stage, int count);
 
 private:
-  void execute(std::span<const Instruction> instructions, int count);
+  [[gnu::noinline]] void execute(std::span<const Instruction> instructions, int count);
 
   const Tape* tape_;
   int lanes_;

@@ -3,6 +3,7 @@
 #include "formula/exponential.hpp"
 #include "formula/logarithm.hpp"
 #include "formula/sine.hpp"
+#include "formula/tanh.hpp"
 
 #include <cmath>
 #include <cstdint>
@@ -46,7 +47,7 @@ enum class Op : std::uint8_t {
   Atan,
   Sinh,
   Cosh,
-  Tanh,
+  Tanh, ///< b is exp(−|2a|).
   // Several operations in one instruction of a tape. They round as the ones they replace do.
   MulAdd,
   MulSub,
@@ -117,10 +118,10 @@ template <class Branchless, class Call>
   case Op::Equal: return branchless([](D a, D b, D) { return a == b ? 1.0 : 0.0; });
   case Op::Gate: return branchless([](D a, D b, D) { return a == 0 ? 0.0 : a * b; });
   case Op::DivOrZero: return branchless([](D a, D b, D) { return b == 0 ? 0.0 : a / b; });
-  case Op::Exp: return branchless([](D a, D, D) { return exponential(a); });
-  case Op::Decay: return branchless([](D a, D, D) { return decayOf(a); });
-  case Op::LogAddExp: return branchless([](D a, D b, D c) { return (a > b ? a : b) + logOfOnePlus(c); });
-  case Op::Log: return branchless([](D a, D, D) { return logarithm(a); });
+  case Op::Exp: return call([](D a, D, D) { return exponential(a); });
+  case Op::Decay: return call([](D a, D, D) { return decayOf(a); });
+  case Op::LogAddExp: return call([](D a, D b, D c) { return (a > b ? a : b) + logOfOnePlus(c); });
+  case Op::Log: return call([](D a, D, D) { return logarithm(a); });
   case Op::Pow: return call([](D a, D b, D) { return std::pow(a, b); });
   case Op::OddPow: return call([](D a, D b, D) { return std::copysign(std::pow(std::abs(a), b), a); });
   case Op::EvenPow: return call([](D a, D b, D) { return std::pow(std::abs(a), b); });
@@ -135,7 +136,7 @@ template <class Branchless, class Call>
   case Op::Atan: return call([](D a, D, D) { return std::atan(a); });
   case Op::Sinh: return call([](D a, D, D) { return std::sinh(a); });
   case Op::Cosh: return call([](D a, D, D) { return std::cosh(a); });
-  case Op::Tanh: return call([](D a, D, D) { return std::tanh(a); });
+  case Op::Tanh: return branchless([](D a, D b, D) { return hyperbolicTangent(a, b); });
   }
   std::unreachable();
 }
@@ -144,5 +145,8 @@ template <class Branchless, class Call>
   const auto once = [&](auto kernel) { return kernel(a, b, c); };
   return withKernel(op, once, once);
 }
+
+/// One copy of `compute`, for where its speed matters less than its size.
+[[gnu::noinline]] inline double computeApart(Op op, double a, double b, double c) { return compute(op, a, b, c); }
 
 } // namespace descent

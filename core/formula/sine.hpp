@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/held.hpp"
+
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -28,12 +30,12 @@ struct Wave {
     constexpr double quarterHigh = 0x1.921fb544p0;
     constexpr double quarterMiddle = 0x1.0b4611a6p-34;
     constexpr double quarterLow = 0x1.3198a2e037073p-69;
-    const double shifted = x * (2 * std::numbers::inv_pi) + rounder;
-    const double k = shifted - rounder;
-    const double high = x - k * quarterHigh;
-    const double middle = k * quarterMiddle;
+    const double shifted = x * held<2 * std::numbers::inv_pi> + held<rounder>;
+    const double k = shifted - held<rounder>;
+    const double high = x - k * held<quarterHigh>;
+    const double middle = k * held<quarterMiddle>;
     const double rough = high - middle;
-    return {shifted, rough, ((high - rough) - middle) - k * quarterLow};
+    return {shifted, rough, ((high - rough) - middle) - k * held<quarterLow>};
   }
 
   /// The Taylor series to r¹⁷ and r¹⁶, which are exact in doubles for |r| ≤ π/4, in independent pairs.
@@ -43,19 +45,19 @@ struct Wave {
     const double z2 = z * z;
     const double z4 = z2 * z2;
     return {turns, angle, (r - angle) + rest,
-            ((1.0 / 120 - z * (1.0 / 5040)) + z2 * (1.0 / 362880 - z * (1.0 / 39916800))) +
-                z4 * ((1.0 / 6227020800 - z * (1.0 / 1307674368000)) + z2 * (1.0 / 355687428096000)),
-            ((1.0 / 24 - z * (1.0 / 720)) + z2 * (1.0 / 40320 - z * (1.0 / 3628800))) +
-                z4 * ((1.0 / 479001600 - z * (1.0 / 87178291200)) + z2 * (1.0 / 20922789888000))};
+            ((held<1.0 / 120> - z * held<1.0 / 5040>)+z2 * (held<1.0 / 362880> - z * held<1.0 / 39916800>)) +
+                z4 * ((held<1.0 / 6227020800> - z * held<1.0 / 1307674368000>)+z2 * held<1.0 / 355687428096000>),
+            ((held<1.0 / 24> - z * held<1.0 / 720>)+z2 * (held<1.0 / 40320> - z * held<1.0 / 3628800>)) +
+                z4 * ((held<1.0 / 479001600> - z * held<1.0 / 87178291200>)+z2 * held<1.0 / 20922789888000>)};
   }
 
   /// The sine of the angle with so many more quarter turns.
   [[nodiscard, gnu::always_inline]] double finish(unsigned quarters) const {
     const double z = r * r;
-    const double half = 0.5 * z;
-    const double head = 1 - half;
-    const double sine = r + ((r * z) * (z * odd - 1.0 / 6) + rest * head);
-    const double cosine = head + (((1 - head) - half) + (z * z * even - r * rest));
+    const double half = held<0.5> * z;
+    const double head = held<1.0> - half;
+    const double sine = r + ((r * z) * (z * odd - held<1.0 / 6>)+rest * head);
+    const double cosine = head + (((held<1.0> - head) - half) + (z * z * even - r * rest));
     const std::uint64_t quadrant = std::bit_cast<std::uint64_t>(turns) + quarters;
     const double size = (quadrant & 1U) == 0 ? sine : cosine;
     return std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) ^ (quadrant >> 1U << 63U));

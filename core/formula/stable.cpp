@@ -56,6 +56,8 @@ Scaled splitOffExponentials(Term term, int depth = 8) {
 
 Term sigmoid(Term u) { return make(Op::Sigmoid, u, decay(u)); }
 
+Term tanh(Term u) { return make(Op::Tanh, u, decay(2 * u)); }
+
 Term softplus(Term u) { return logAddExp(u, u.number(0)); }
 
 Term log(Term a) {

@@ -7,6 +7,7 @@
 namespace descent::stable {
 
 Term sigmoid(Term u);
+Term tanh(Term u);
 Term softplus(Term u);
 Term log(Term a);
 Term divide(Term numerator, Term denominator);

@@ -155,7 +155,7 @@ bool hasPole(Op op, double a, double b) {
 }
 
 Traced trace(Op op, Traced a, Traced b, Traced c) {
-  const double value = compute(op, a.value, b.value, c.value);
+  const double value = computeApart(op, a.value, b.value, c.value);
   const Fault inherited = std::max({a.fault, b.fault, c.fault});
   if (std::isfinite(value)) {
     const bool underflowed = value == 0 && (inherited == Fault::Overflow || mayUnderflow(op, a.value, b.value));

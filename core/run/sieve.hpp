@@ -1,11 +1,12 @@
 #pragma once
 
+#include "base/held.hpp"
 #include "base/lanes.hpp"
+#include "base/pair.hpp"
 #include "steps/meter.hpp"
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
 #ifdef __wasm_simd128__
 #include <wasm_simd128.h>
@@ -14,16 +15,6 @@
 namespace descent {
 
 namespace sieve {
-
-/// Two lanes in one register. Compilers will not turn comparisons into bits unaided.
-using Pair = double __attribute__((vector_size(16)));
-using PairOfBits = std::int64_t __attribute__((vector_size(16)));
-
-[[gnu::always_inline]] inline Pair load(const double* lanes) {
-  Pair pair;
-  std::memcpy(&pair, lanes, sizeof pair);
-  return pair;
-}
 
 [[gnu::always_inline]] inline unsigned bitsOf(PairOfBits holds) {
 #ifdef __wasm_simd128__
@@ -47,7 +38,7 @@ template <std::size_t Size>
   // From the last lanes down, so that earlier bits move up by a fixed amount.
   for (int first = (count - 1) / (2 * pairs) * (2 * pairs); first >= 0; first -= 2 * pairs) {
     const auto square = [&](const Lanes<blockWidth>& lanes, int pair) {
-      const Pair values = load(lanes.data() + first + std::ptrdiff_t{2} * pair);
+      const Pair values = pairAt(lanes.data() + first + std::ptrdiff_t{2} * pair);
       return values * values;
     };
     std::array<Pair, pairs> size;
@@ -64,7 +55,7 @@ template <std::size_t Size>
     }
     unsigned bits = 0;
     eachPair([&](int pair) {
-      bits |= bitsOf(std::bit_cast<PairOfBits>((steepness[pair] > calm) & (size[pair] + steepness[pair] < large)))
+      bits |= bitsOf(std::bit_cast<PairOfBits>((steepness[pair] > calm) & (size[pair] + steepness[pair] < held<large>)))
               << (2 * pair);
     });
     ordinary = ordinary << (2 * pairs) | bits;

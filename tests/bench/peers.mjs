@@ -131,6 +131,12 @@ export function gridPeer(inline, method, cell) {
 /** `inline` sets the prediction `p`, and `slope` to its derivative by w x + b. */
 export const models = {
   sigmoid: { model: "sigmoid(w x + b)", inline: "const p = 1 / (1 + Math.exp(-(w * x + b))), slope = p * (1 - p);" },
+  tanh: { model: "tanh(w x + b)", inline: "const p = 1 - 2 / (1 + Math.exp(2 * (w * x + b))), slope = 1 - p * p;" },
+  sine: { model: "sin(w x + b)", inline: "const p = Math.sin(w * x + b), slope = Math.cos(w * x + b);" },
+  softplus: {
+    model: "softplus(w x + b)",
+    inline: "const e = Math.exp(w * x + b), p = Math.log(1 + e), slope = e / (1 + e);",
+  },
   line: { model: "w x + b", inline: "const p = w * x + b, slope = 1;" },
 };
 
@@ -149,11 +155,37 @@ export function surfacePeer(xs, ys, ws, bs) {
   return values;
 }
 
-/**
- * Descent on shuffled batches, for each seed. It draws with xorshift32, which is far cheaper in JavaScript than
- * the library's 64-bit generator, so the two agree in distribution only.
- */
-export function cloudPeer(inline) {
+/** The upper 32 bits of `name` times a constant, in 16-bit pieces. */
+const upperProduct = (name, constant) => {
+  const [high, low] = [constant >>> 16, constant & 0xffff];
+  return `(a = ${name} & 0xffff, c = ${name} >>> 16, m = Math.imul(c, ${low}) + (Math.imul(a, ${low}) >>> 16) | 0,
+    Math.imul(c, ${high}) + (m >>> 16) + ((m & 0xffff) + Math.imul(a, ${high}) >>> 16) | 0)`;
+};
+
+const mixed = (shift, high, low) => `lo ^= lo >>> ${shift} | hi << ${32 - shift}; hi ^= hi >>> ${shift};
+  hi = ${upperProduct("lo", low)} + Math.imul(lo, ${high | 0}) + Math.imul(hi, ${low | 0}) | 0; lo = Math.imul(lo, ${low | 0});`;
+
+/** `draw` sets `offset` to a whole number below `left`. */
+export const generators = {
+  /** The library's SplitMix64 in 32-bit halves, so that each seed takes the same path on both sides. */
+  same: {
+    seed: "let stateLow = seed + 1, stateHigh = 0, a = 0, c = 0, m = 0;",
+    draw: `stateLow = stateLow + 0x7f4a7c15 | 0; stateHigh = stateHigh + ${0x9e3779b9 | 0} + (stateLow >>> 0 < 0x7f4a7c15) | 0;
+      let lo = stateLow, hi = stateHigh;
+      ${mixed(30, 0xbf58476d, 0x1ce4e5b9)} ${mixed(27, 0x94d049bb, 0x133111eb)}
+      hi ^= hi >>> 31;
+      const offset = Math.imul(hi >>> 16, left) + (Math.imul(hi & 0xffff, left) >>> 16) >>> 16;`,
+  },
+  /** Xorshift32, which is far cheaper. The two sides then agree in distribution only. */
+  cheap: {
+    seed: "let bits = Math.imul(seed + 1, 0x9e3779b1) | 1;",
+    draw: `bits ^= bits << 13; bits ^= bits >>> 17; bits ^= bits << 5;
+      const offset = Math.imul(bits >>> 12, left) >>> 20;`,
+  },
+};
+
+/** Descent on shuffled batches, for each seed. */
+export function cloudPeer(inline, generator) {
   return new Function(
     "xs",
     "ys",
@@ -174,13 +206,15 @@ export function cloudPeer(inline) {
       full[0] = f / count; full[1] = 2 * gw / count; full[2] = 2 * gb / count;
     }
     function one(seed) {
-      let w = 0, b = 0, first = 0, bits = Math.imul(seed + 1, 0x9e3779b1) | 1;
+      let w = 0, b = 0, first = 0;
+      ${generator.seed}
       for (let row = 0; row < count; row++) order[row] = row;
       for (let t = 0; t < steps; t++) {
         let f = 0, gw = 0, gb = 0;
         for (let place = first; place < first + size; place++) {
-          bits ^= bits << 13; bits ^= bits >>> 17; bits ^= bits << 5;
-          const other = place + (Math.imul(bits >>> 12, count - place) >>> 20), row = order[other];
+          const left = count - place;
+          ${generator.draw}
+          const other = place + offset, row = order[other];
           order[other] = order[place]; order[place] = row;
           const x = xs[row];
           ${inline}

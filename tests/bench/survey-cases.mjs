@@ -1,6 +1,15 @@
 /** The surveys against hand-written JavaScript. It runs unchanged in Node and in a browser. */
 import { basins, cloud, contours, sweep } from "descent-lab";
-import { cloudPeer, functions as tuned, gridPeer, methods, models, otherFunctions, surfacePeer } from "./peers.mjs";
+import {
+  cloudPeer,
+  functions as tuned,
+  generators,
+  gridPeer,
+  methods,
+  models,
+  otherFunctions,
+  surfacePeer,
+} from "./peers.mjs";
 import { race } from "./timing.mjs";
 
 export const nodes = (low, high, count) =>
@@ -77,29 +86,27 @@ export async function sweepRows(functions, rounds) {
   return rows;
 }
 
-export async function fitRows(rounds) {
-  const x = Float64Array.from({ length: 1000 }, (_, row) => 3 * Math.sin(row));
-  const y = x.map((value, row) => Number(value + Math.cos(7 * row) > 0.3));
-  const fitOf = (model) => ({ kind: "fit", model, parameters: ["w", "b"], data: { x, y } });
+const x = Float64Array.from({ length: 1000 }, (_, row) => 3 * Math.sin(row));
+const y = x.map((value, row) => Number(value + Math.cos(7 * row) > 0.3));
+const fitOf = (model) => ({ kind: "fit", model, parameters: ["w", "b"], data: { x, y } });
+
+export async function surfaceRows(rounds) {
   const axis = nodes(-4, 4, 128);
   // With no levels to trace, all the work is in the surface.
   const surface = { problem: fitOf(models.sigmoid.model), window: [-4, 4, -4, 4], size: [128, 128], levels: [] };
   const [ours, theirs] = await race([() => contours(surface), () => surfacePeer(x, y, axis, axis)], rounds);
-  const rows = [
-    { name: "loss surface, sigmoid", "ours, ms": ours, "by hand, ms": theirs, "times as fast": theirs / ours },
-  ];
+  return [{ name: "sigmoid", "ours, ms": ours, "by hand, ms": theirs, "times as fast": theirs / ours }];
+}
+
+export async function cloudRows(generator, rounds) {
+  const rows = [];
   for (const [name, { model, inline }] of Object.entries(models)) {
-    const lr = name === "line" ? 0.05 : 0.5;
-    const scene = {
-      version: 1,
-      problem: fitOf(model),
-      start: [0, 0],
-      steps: 500,
-      runs: [{ method: "gd", lr, batch: { size: 10 } }],
-    };
-    const peer = cloudPeer(inline);
+    const lr = name === "sigmoid" ? 0.5 : 0.05;
+    const runs = [{ method: "gd", lr, batch: { size: 10 } }];
+    const scene = { version: 1, problem: fitOf(model), start: [0, 0], steps: 500, runs };
+    const peer = cloudPeer(inline, generators[generator]);
     const contenders = [() => cloud(scene, { at: [], escape: false }), () => peer(x, y, 1000, 500, 10, lr)];
-    rows.push(await compare(`1,000 seeds, ${name}`, contenders, ({ loss }) => sum(loss), 0.01, rounds));
+    rows.push(await compare(name, contenders, ({ loss }) => sum(loss), generator === "same" ? 1e-9 : 0.01, rounds));
   }
   return rows;
 }
@@ -112,6 +119,11 @@ export async function tables() {
     const sweepTitle = `a 128² η × β map, 300 steps, functions ${which} (aim: 2×)`;
     found.push({ title: sweepTitle, rows: await sweepRows(functions, 7), hasMean: true });
   }
-  const fitTitle = "1,000 rows: a surface of 128² nodes, and 500 steps in batches of 10 (aim: 2×)";
-  return [...found, { title: fitTitle, rows: await fitRows(5) }];
+  const seeds = "1,000 seeds × 500 batches of 10 from 1,000 rows";
+  return [
+    ...found,
+    { title: "a loss surface, 128² nodes × 1,000 rows (aim: 2×)", rows: await surfaceRows(7) },
+    { title: `${seeds}, by hand with the same draws (aim: 2×)`, rows: await cloudRows("same", 4), hasMean: true },
+    { title: `${seeds}, by hand with a cheaper generator`, rows: await cloudRows("cheap", 4), hasMean: true },
+  ];
 }

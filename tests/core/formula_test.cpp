@@ -1,6 +1,7 @@
 #include "formula/exponential.hpp"
 #include "formula/logarithm.hpp"
 #include "formula/sine.hpp"
+#include "formula/tanh.hpp"
 #include "support.hpp"
 
 #include <numbers>
@@ -258,6 +259,17 @@ TEST_CASE("the sine and cosine are within one unit in the last place, at any siz
   CHECK(sine(std::numbers::pi / 2) == 1);
   CHECK(std::isnan(sine(infinity)));
   CHECK(std::isnan(cosine(NAN)));
+}
+
+TEST_CASE("tanh is within two units in the last place, near 0 too") {
+  Random random(7);
+  for (int trial = 0; trial < 20'000; ++trial) {
+    for (const double x : {uniform(random, -2, 2), uniform(random, -1, 1) * std::pow(10, uniform(random, -20, 3))}) {
+      const auto exact = static_cast<double>(std::tanh(static_cast<long double>(x)));
+      REQUIRE_THAT(hyperbolicTangent(x, decayOf(2 * x)), Catch::Matchers::WithinULP(exact, 2));
+    }
+  }
+  CHECK(at("tanh(x)", {-1e308}).value == -1);
 }
 
 TEST_CASE("a sigmoid's decay has the bits of the exponential that it stands for") {
