@@ -11,6 +11,13 @@ target_include_directories(descent_core PUBLIC . PRIVATE ${generated})
 target_link_libraries(descent_core PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json)
 target_compile_definitions(descent_core PUBLIC EIGEN_NO_IO JSON_NO_IO)
 
+# Most of the time that a file takes goes on reading Eigen and JSON, so a folder is compiled as one unit.
+set_target_properties(descent_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(folder explain landscape problems run scene steps survey)
+  file(GLOB members ${folder}/*.cpp)
+  set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+
 # The script has a size budget, so only inner loops are built for speed.
 if(EMSCRIPTEN)
   target_compile_definitions(descent_core PUBLIC EIGEN_UNROLLING_LIMIT=16)
@@ -18,10 +25,10 @@ if(EMSCRIPTEN)
   target_compile_definitions(descent_core PUBLIC EIGEN_MAX_ALIGN_BYTES=16 EIGEN_MAX_STATIC_ALIGN_BYTES=16)
   target_compile_options(descent_core PRIVATE -Oz)
   set_source_files_properties(
-    formula/machine.cpp landscape/chain.cpp landscape/contours.cpp landscape/mesh.cpp landscape/surface.cpp
-    methods/catalogue.cpp problems/fit.cpp problems/formula.cpp problems/quadratic.cpp run/run.cpp run/runner.cpp
+    landscape/chain.cpp landscape/contours.cpp landscape/mesh.cpp landscape/surface.cpp
+    methods/catalogue.cpp problems/fit.cpp problems/formula.cpp problems/perceptron.cpp problems/quadratic.cpp run/run.cpp run/runner.cpp
     PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops")
-  set_source_files_properties(formula/machine.cpp PROPERTIES COMPILE_OPTIONS -O2)
-  set_source_files_properties(base/spectrum.cpp landscape/levels.cpp survey/basins.cpp survey/fleet.cpp
+  set_source_files_properties(formula/machine.cpp formula/transcendental.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(base/spectrum.cpp landscape/levels.cpp problems/network.cpp problems/spectral.cpp survey/basins.cpp survey/fleet.cpp
                               survey/outcomes.cpp PROPERTIES COMPILE_OPTIONS -Os)
 endif()

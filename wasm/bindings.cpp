@@ -1,7 +1,9 @@
 #include "explain/queries.hpp"
 #include "scene/catalogue.hpp"
+#include "scene/data_json.hpp"
 #include "scene/expression_queries.hpp"
 #include "scene/inquiry.hpp"
+#include "scene/plane_queries.hpp"
 #include "scene/problem_queries.hpp"
 #include "scene/race.hpp"
 #include "scene/race_queries.hpp"
@@ -93,6 +95,16 @@ struct ProblemHandle {
         request,
         [&](const Field& field) {
           stated = readProblem(field["problem"], static_cast<std::size_t>(field["dimension"].integer(nonNegative)));
+          return queries::facts(stated, field);
+        },
+        &columns);
+  }
+
+  Answer derive(const std::string& request, const val& columns, const ProblemHandle& from) {
+    return answer(
+        request,
+        [&](const Field& field) {
+          stated = queries::derive(from.stated, field);
           return queries::facts(stated, field);
         },
         &columns);
@@ -206,6 +218,8 @@ template <auto Query> Answer ask(const std::string& request) {
   return answer(request, [](const Field& field) { return Reply(Query(field)); });
 }
 
+Answer prepare(const std::string& request, const val& columns) { return answer(request, prepareData, &columns); }
+
 } // namespace
 
 EMSCRIPTEN_BINDINGS(descent) { // NOLINT
@@ -214,11 +228,14 @@ EMSCRIPTEN_BINDINGS(descent) { // NOLINT
   emscripten::function("catalogue", &ask<catalogue>);
   emscripten::function("formula", &ask<formula>);
   emscripten::function("assignment", &ask<queries::assignment>);
+  emscripten::function("method", &ask<describeRule>);
+  emscripten::function("prepare", &prepare);
   emscripten::function("rule", &ask<suggestRule>);
 
   emscripten::class_<ProblemHandle>("ProblemHandle")
       .constructor()
       .function("open", &ProblemHandle::open)
+      .function("derive", &ProblemHandle::derive)
       .function("evaluate", &ProblemHandle::ask<queries::evaluate>)
       .function("sample", &ProblemHandle::ask<queries::sample>)
       .function("contours", &ProblemHandle::ask<queries::contours>)
@@ -242,6 +259,7 @@ EMSCRIPTEN_BINDINGS(descent) { // NOLINT
       .function("advance", &RaceHandle::ask<advance>)
       .function("result", &RaceHandle::ask<queries::result>)
       .function("suggest", &RaceHandle::ask<queries::suggest>)
+      .function("plane", &RaceHandle::ask<queries::plane>)
       .function("frame", &RaceHandle::ask<queries::frame>)
       .function("outcome", &RaceHandle::ask<queries::outcome>)
       .function("remedy", &RaceHandle::ask<queries::remedy>)

@@ -27,7 +27,7 @@ double measuredRate(const Vector& errors, double rounding) {
 } // namespace
 
 Reply curvature(const StatedProblem& stated, const Field& request) {
-  const Axes axes(descent::evaluate(*stated.problem, readPoint(request["point"], *stated.problem)).hessian);
+  const Axes axes(*stated.problem, readPoint(request["point"], *stated.problem));
   Json json;
   json["values"] = axes.values;
   json["vectors"] = axes.vectors;
@@ -45,8 +45,8 @@ Reply curvature(const StatedProblem& stated, const Field& request) {
 Reply modes(Race& race, const Field& request) {
   constexpr std::size_t mostPoints = 5000;
   const Run& run = race.run(request);
-  const Evaluation origin = descent::evaluate(run.problem(), Vector(run.problem().dimension()));
-  const Axes axes(origin.hessian);
+  const Evaluation origin = descent::evaluate(run.problem(), Vector(run.problem().dimension()), false);
+  const Axes axes(run.problem(), Vector(run.problem().dimension()));
   Reply reply;
   Json& json = reply.fields;
   json["modes"] = Json::array();

@@ -1,35 +1,20 @@
 #pragma once
 
 #include "base/spectrum.hpp"
+#include "base/vector.hpp"
 #include "run/run.hpp"
 
 #include <numeric>
 
 namespace descent {
 
-using Vector = std::vector<double>;
-
-inline double inner(std::span<const double> a, std::span<const double> b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-inline double lengthOf(std::span<const double> a) {
-  return std::accumulate(a.begin(), a.end(), 0.0, [](double sum, double part) { return std::hypot(sum, part); });
-}
-
-/// a + factor·b
-inline Vector moved(std::span<const double> a, double factor, std::span<const double> b) {
-  Vector sum(a.size());
-  std::ranges::transform(a, b, sum.begin(), [&](double x, double y) { return x + factor * y; });
-  return sum;
-}
-
-inline Vector scaled(double factor, std::span<const double> a) { return moved(Vector(a.size()), factor, a); }
-
 /// A symmetric matrix's eigenvalues, rising, each with its unit vector. Empty if it is not finite.
 struct Axes {
   explicit Axes(std::span<const double> matrix) {
     const auto size = static_cast<Eigen::Index>(std::lround(std::sqrt(matrix.size())));
+    if (size == 0) {
+      return;
+    }
     Spectrum spectrum(size);
     spectrum.load<1>(spread<1>(matrix), 0);
     for (Eigen::Index i = spectrum.decompose() ? 0 : size; i < size; ++i) {
@@ -38,6 +23,16 @@ struct Axes {
       const double sign = vector[vector[0] == 0 ? size - 1 : 0] < 0 ? -1 : 1;
       values.push_back(spectrum.values[i]);
       vectors.push_back(scaled(sign, vector));
+    }
+  }
+
+  /// The Hessian's at a point. Of a spectrum that was given, only its two ends.
+  Axes(const Problem& problem, std::span<const double> point)
+      : Axes(problem.knownCurvatures.size() > 1 ? Vector() : evaluate(problem, point).hessian) {
+    if (const Vector& known = problem.knownCurvatures; known.size() > 1) {
+      const auto [least, most] = std::ranges::minmax_element(known);
+      values = {*least, *most};
+      vectors = {problem.knownAxis(least - known.begin()), problem.knownAxis(most - known.begin())};
     }
   }
 

@@ -37,12 +37,12 @@ std::string describeInstability(const std::string& place, double curvature, doub
 
 /// Looks along the path, from its lowest point, for a place too curved for the run's step size.
 std::optional<std::string> instability(const Run& run) {
-  const auto lr = analysableStepSize(run.spec());
-  const std::size_t affordable = run.problem().dimension() > 50 || run.problem().rowCount > 10'000 ? 1 : 30;
+  const auto lr = run.problem().axesWork() > 2e7 ? std::nullopt : analysableStepSize(run.spec());
+  const auto looks = static_cast<std::size_t>(affordable(run.problem().axesWork(), 3, 1, 30));
   const Vector& loss = run.history().loss;
   const std::size_t lowest = loss.empty() ? 0 : (std::ranges::min_element(loss) - loss.begin()) * run.lossEvery();
-  for (std::size_t index = lowest; lr && index < std::min(run.pointCount(), lowest + affordable); ++index) {
-    const Axes axes(evaluate(run.problem(), run.point(index)).hessian);
+  for (std::size_t index = lowest; lr && index < std::min(run.pointCount(), lowest + looks); ++index) {
+    const Axes axes(run.problem(), run.point(index));
     const double curvature = axes.values.empty() ? 0 : axes.values.back();
     const double limit = curvature > 0 ? stabilityLimit(run.spec(), curvature) : infinity;
     if (*lr >= limit * (1 - 1e-9)) {
@@ -59,12 +59,12 @@ struct Verdict {
   bool isTroubled = true;
 };
 
-Verdict converged(const Run& run, const Evaluation& end, Ending ending) {
+Verdict converged(const Run& run, const Evaluation& end, std::optional<Ending> ending) {
   const std::string after = run.stepsTaken() > 0 ? " in " + counted(run.stepsTaken()) : " without a step";
-  if (ending == Ending::Minimum) {
-    return {"Reached a minimum" + after, "", false};
+  if (!ending || ending == Ending::Minimum) {
+    return {(ending ? "Reached a minimum" : "Came to rest") + after, "", false};
   }
-  const Axes axes(evaluate(run.problem(), run.point(run.pointCount() - 1)).hessian);
+  const Axes axes(run.problem(), run.point(run.pointCount() - 1));
   const std::string slope = "The slope is only " + brief(lengthOf(end.gradient)) + " here";
   if (ending == Ending::Flat && lengthOf(end.gradient) > 1) {
     return {"Stopped at a sharp point" + after,
@@ -114,7 +114,7 @@ Verdict judge(Run& run) {
   const std::string change = "The loss went from " + brief(first) + " to " + brief(end.value);
   switch (run.status()) {
   case Status::Running: return {"Running: " + counted(run.stepsTaken()) + " so far", "", false};
-  case Status::Converged: return converged(run, end, run.ending().value_or(Ending::Flat));
+  case Status::Converged: return converged(run, end, run.quickEnding());
   case Status::Stalled: return stalled(run, end);
   case Status::Undefined:
     return {"Left the function's domain" + after,

@@ -67,11 +67,15 @@ std::vector<Remedy> newSettings(const Scene& scene, const Json& written, const V
 }
 
 /// The gentlest changes come first.
-std::vector<Remedy> candidates(const Scene& scene, const Run& run, const Window& window, const Json& written) {
+std::vector<Remedy> candidates(const Scene& scene, const Run& run, const Json& written) {
   std::vector<Remedy> remedies = newSettings(scene, written, {run.start().begin(), run.start().end()});
+  if (!scene.window || run.problem().work() > 1e4) {
+    return remedies;
+  }
+  const Window& window = *scene.window;
   const double width = window.xMax - window.xMin;
-  if (const auto ending = run.ending(); ending == Ending::Saddle || ending == Ending::Maximum) {
-    const Axes axes(descent::evaluate(run.problem(), run.point(run.pointCount() - 1)).hessian);
+  if (const auto ending = run.quickEnding(); ending == Ending::Saddle || ending == Ending::Maximum) {
+    const Axes axes(run.problem(), run.point(run.pointCount() - 1));
     if (!axes.vectors.empty()) {
       const Vector nudged = tidied(moved(run.start(), width / 100, axes.vectors[0]), width);
       remedies.insert(remedies.begin(), {"Nudge the start", written, nudged, true});
@@ -89,7 +93,9 @@ std::vector<Remedy> candidates(const Scene& scene, const Run& run, const Window&
 
 /// Only a change that is seen to work is offered.
 bool helps(const Race& race, const Run& old, const Remedy& remedy) {
-  const Stopping stopping{std::min(race.scene.stopping.steps, 2000), race.scene.stopping.tolerance};
+  const Stopping stopping{
+      std::min(race.scene.stopping.steps, affordable(workOfStep(old.problem(), old.spec()), 40, 1, 2000)),
+      race.scene.stopping.tolerance};
   Run trial(race.scene.stated.problem, readRun(Field(remedy.run), old.problem()), remedy.start, race.scene.seed,
             stopping, std::max(1, stopping.steps));
   trial.advance(stopping.steps + 1);
@@ -97,7 +103,7 @@ bool helps(const Race& race, const Run& old, const Remedy& remedy) {
     return trial.stepsTaken() > 0;
   }
   if (trial.status() != Status::MaxSteps) {
-    return (remedy.mayDiverge && trial.status() == Status::Diverged) || trial.ending() == Ending::Minimum;
+    return (remedy.mayDiverge && trial.status() == Status::Diverged) || trial.quickEnding() == Ending::Minimum;
   }
   const Vector& loss = trial.history().loss;
   const double before = old.history().loss.empty() ? infinity : old.history().loss.back();
@@ -108,9 +114,12 @@ bool helps(const Race& race, const Run& old, const Remedy& remedy) {
 
 Reply remedy(Race& race, const Field& request) {
   const Run& run = race.run(request);
-  const Window window = race.scene.window.emplace(readWindow(request["window"]));
+  if (std::max(run.problem().work(), workOfStep(run.problem(), run.spec())) > 4e6) {
+    return {};
+  }
+  race.scene.window = request["window"].exists() ? std::optional(readWindow(request["window"])) : std::nullopt;
   const Json& written = race.scene.complete["runs"][static_cast<std::size_t>(request["run"].number())];
-  for (const Remedy& each : candidates(race.scene, run, window, written)) {
+  for (const Remedy& each : candidates(race.scene, run, written)) {
     if ((each.run != written || !std::ranges::equal(each.start, run.start())) && helps(race, run, each)) {
       Json json;
       json["remedy"]["label"] = each.label;

@@ -11,10 +11,11 @@ double findBestLoss(const Race& race) {
   const Problem& problem = *race.scene.stated.problem;
   const Json method{{"method", problem.dimension() > 50 ? "lbfgs" : "bfgs"}};
   const RunSpec polish = readRun(Field(method), problem);
+  const int steps = affordable(3 * problem.work() * static_cast<double>(race.runs.size()), 150, 0, 200);
   double best = infinity;
   const auto polishFrom = [&](std::span<const double> start) {
-    Run finish(race.scene.stated.problem, polish, start, 1, {200, 0});
-    finish.advance(200);
+    Run finish(race.scene.stated.problem, polish, start, 1, {steps, 0});
+    finish.advance(steps);
     if (finish.pointCount() > 0 && finish.status() != Status::Diverged) {
       best = std::min(best, finish.history().loss.back());
     }

@@ -24,7 +24,7 @@ bool applies(const RuleLine& line, const Json& settings, const Trace& trace) {
 }
 
 /// A line of the rule in symbols, then with the values that its names had at that moment.
-Json workedLine(const RuleLine& line, const Trace& trace, Names& assigned) {
+Json workedLine(const RuleLine& line, Trace& trace, Names& assigned) {
   const Assignment assignment(line.text);
   Json worked;
   worked["text"] = line.text;
@@ -42,6 +42,11 @@ Json workedLine(const RuleLine& line, const Trace& trace, Names& assigned) {
     return numbersToMathml(note->values, note->columns);
   });
   worked["numbers"] = numbers;
+  // A typed rule's result becomes the name's value from this line on.
+  if (const auto own = std::ranges::find(trace.notes, Role::Line, &Note::role); own != trace.notes.end()) {
+    own->role = Role::Branch;
+    trace.notes.push_back({Role::After, assigned.emplace_back(assignment.target), Vector(own->values)});
+  }
   const Note& result = *trace.find(Role::After, assignment.target);
   worked["result"] = numbersToMathml(result.values, result.columns);
   worked["values"] = result.values;
@@ -53,6 +58,7 @@ Json workedLines(const RunSpec& spec, Trace trace) {
   const Json settings = toJson(spec);
   Json lines = Json::array();
   Names assigned;
+  assigned.reserve(2 * spec.method->rule.size() + 1); // Notes refer to these.
   for (const RuleLine& line : spec.method->rule) {
     if (applies(line, settings, trace)) {
       lines.push_back(workedLine(line, trace, assigned));
@@ -81,7 +87,8 @@ Vector inverseOf(const Vector& matrix) {
 Json modelOf(const Replay& replay) {
   const Note* direct = replay.trace.find(Role::Model);
   const Note* inverse = replay.trace.find(Role::InverseModel);
-  if (direct == nullptr && inverse == nullptr) {
+  constexpr std::size_t mostVariables = 60;
+  if ((direct == nullptr && inverse == nullptr) || replay.before("theta").size() > mostVariables) {
     return nullptr;
   }
   const Vector matrix = direct != nullptr ? direct->values : inverseOf(inverse->values);
@@ -111,7 +118,7 @@ Json modelOf(const Replay& replay) {
 
 /// The gradients that other batches of this size would have given, on the scale of this one's.
 Json fanOf(const Run& run, const BatchSpec& batch, const Replay& replay) {
-  constexpr int fanSize = 32;
+  const int fanSize = affordable(workOfEvaluation(run.problem(), run.spec()), 10, 1, 32);
   const std::uint64_t seed = 0;
   BatchSpec spec = batch;
   spec.size = replay.batch.size();
@@ -146,7 +153,7 @@ void addDescentTest(Json& json, const Vector& direction, const Vector& gradient)
 }
 
 Json acceptableIntervals(const Run& run, const Replay& replay, const Conditions& conditions, double reach) {
-  constexpr int samples = 400;
+  const int samples = affordable(workOfEvaluation(run.problem(), run.spec()), 20, 2, 400);
   const Vector& theta = replay.before("theta");
   const Vector s = replay.direction();
   const Trial origin{0, replay.before("loss")[0], inner(replay.before("gradient"), s)};
@@ -199,6 +206,7 @@ Reply step(Race& race, const Field& request) {
   json["lr"] = replay.lr();
   json["lines"] = replay.runner.step().stuck[0] ? Json::array() : workedLines(run.spec(), replay.trace);
   addDescentTest(json, replay.direction(), evaluate(run.problem(), theta, false).gradient);
+  constexpr std::size_t mostCorners = 12;
   json["parts"] = Json::array();
   for (const Note& note : replay.trace.notes) {
     if (note.role == Role::Part) {
@@ -208,6 +216,13 @@ Reply step(Race& race, const Field& request) {
       json["probe"]["move"] = moved(note.values, -1, theta);
     } else if (note.role == Role::ProbeGradient) {
       json["probe"]["gradient"] = note.values;
+    } else if (note.role == Role::Outline || note.role == Role::Trial) {
+      Json& added = json[note.role == Role::Outline ? "outlines" : "tried"].emplace_back();
+      added["name"] = note.name;
+      for (std::size_t first = 0; first < std::min(note.values.size(), mostCorners * theta.size());
+           first += theta.size()) {
+        added["moves"].push_back(moved(std::span(note.values).subspan(first, theta.size()), -1, theta));
+      }
     } else if (note.role == Role::Rates) {
       json["rates"] = note.values;
     }
@@ -251,7 +266,7 @@ Reply line(Race& race, const Field& request) {
       reach = trial.alpha < 9 * replay.lr() ? std::max(reach, 1.1 * trial.alpha) : reach;
     }
   }
-  constexpr int samples = 301;
+  const int samples = affordable(run.problem().work(isChosen ? 0 : replay.rows.count), 20, 5, 301);
   Curve curve = sampleCurve(run.problem(), theta, s, 0, reach, samples, isChosen ? Rows{} : replay.rows);
   Reply reply;
   Json& json = reply.fields;
@@ -273,8 +288,8 @@ Reply line(Race& race, const Field& request) {
 }
 
 Reply memory(Race& race, const Field& request) {
-  constexpr int longest = 40;
   Run& run = race.run(request);
+  const int longest = affordable(workOfStep(run.problem(), run.spec()), 100, 1, 40);
   const int last = readStep(request, run);
   Runner<1> runner = run.rewindTo(std::max(0, last + 1 - longest));
   Vector inBuffer;

@@ -48,12 +48,15 @@ Curve sampleCurve(const Problem& problem, std::span<const double> origin, std::s
   std::ranges::generate(ts, [&, index = 0]() mutable { return Surface::along(from, to, index++, count); });
   fill(ts, values);
 
+  // With few samples every gap is wide, and there are few only where they are costly.
+  const bool looksForJumps = count > 64;
   const Spread spread(values);
   Curve curve{
       .points = {}, .low = spread.sample.empty() ? 0 : spread.low, .high = spread.sample.empty() ? 1 : spread.high};
   for (int index = 0; index < count; ++index) {
     const double gap = index > 0 ? std::abs(values[index] - values[index - 1]) : 0;
-    if (std::isfinite(gap) && gap > (curve.high - curve.low) / 16 && jumpsBetween(valueAt, ts[index - 1], ts[index])) {
+    if (looksForJumps && std::isfinite(gap) && gap > (curve.high - curve.low) / 16 &&
+        jumpsBetween(valueAt, ts[index - 1], ts[index])) {
       curve.points.insert(curve.points.end(), {ts[index], NAN});
     }
     curve.points.insert(curve.points.end(), {ts[index], std::isfinite(values[index]) ? values[index] : NAN});

@@ -31,11 +31,12 @@ public:
     }
   }
 
-  [[nodiscard]] Window window() const {
-    const double extent = std::max(box_.xMax - box_.xMin, box_.yMax - box_.yMin);
+  /// A unit of x counts for `stretch` units of y.
+  [[nodiscard]] Window window(double stretch = 1) const {
+    const double extent = std::max(stretch * (box_.xMax - box_.xMin), box_.yMax - box_.yMin);
     const double size = std::max({1.0, std::abs(start_[0]), std::abs(second(start_))});
     const double margin = extent > 1e-6 * size ? 0.3 * extent : 2 * size;
-    return {box_.xMin - margin, box_.xMax + margin, box_.yMin - margin, box_.yMax + margin};
+    return {box_.xMin - margin / stretch, box_.xMax + margin / stretch, box_.yMin - margin, box_.yMax + margin};
   }
 
 private:

@@ -38,6 +38,11 @@ void Probe::evaluateSpots() {
 
 Probe::Pass Probe::passIn(Spot corner) {
   const std::size_t n = surface_.base.size();
+  if (constexpr std::size_t mostVariables = 50; n > mostVariables) {
+    spots_ = {{corner.u + 0.5, corner.v + 0.5}};
+    evaluateSpots();
+    return {values_[0], false};
+  }
   const double width = surface_.x(1) - surface_.x(0);
   const double height = surface_.y(1) - surface_.y(0);
   Points<1> theta = spread<1>(surface_.base);

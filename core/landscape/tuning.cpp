@@ -1,6 +1,7 @@
 #include "landscape/tuning.hpp"
 
 #include "run/runner.hpp"
+#include "run/work.hpp"
 
 namespace descent {
 namespace {
@@ -20,7 +21,7 @@ double candidate(int lowestDecade, int index) {
 }
 
 /// How every candidate fared: its loss at intervals, and its last gradient against its first.
-struct Race {
+struct Heat {
   std::vector<Block> losses;
   Block slopeLeft = Block::Ones();
   Block longestStep = Block::Zero(); ///< These two are shares of the window's width.
@@ -36,7 +37,7 @@ bool strays(const Points<blockWidth>& theta, int lane, const Window& window) {
          (theta.size() > 1 && outside(theta[1][lane], window.yMin, window.yMax));
 }
 
-Race race(const Problem& problem, std::span<const Lane> lanes, int steps, std::optional<Window> window) {
+Heat heat(const Problem& problem, std::span<const Lane> lanes, int steps, std::optional<Window> window) {
   constexpr int samples = 32;
   Runner<blockWidth> runner(problem, lanes, {steps, 0});
   const Step<blockWidth>& state = runner.step();
@@ -45,7 +46,7 @@ Race race(const Problem& problem, std::span<const Lane> lanes, int steps, std::o
   if (window && strays(state.theta, 0, *window)) {
     window.reset();
   }
-  Race result{.losses = {runner.fullLoss()}};
+  Heat result{.losses = {runner.fullLoss()}};
   while (runner.stepsTaken() < steps && runner.advance()) {
     for (int lane = 0; window && lane < candidateCount; ++lane) {
       result.failed[lane] = result.failed[lane] || strays(state.theta, lane, *window);
@@ -76,7 +77,7 @@ Race race(const Problem& problem, std::span<const Lane> lanes, int steps, std::o
 
 /// Lower is better: the digits gained over the run and at its end, a bonus for settling, and a
 /// charge for leaps and detours, which are hard to follow.
-std::vector<double> scores(const Race& result) {
+std::vector<double> scores(const Heat& result) {
   const double first = result.losses[0][0];
   double best = first;
   for (const Block& loss : result.losses) {
@@ -103,9 +104,14 @@ std::vector<double> scores(const Race& result) {
 
 double suggestStepSize(const Problem& problem, const RunSpec& spec, std::span<const double> start, int steps,
                        std::optional<Window> window) {
-  // The suggestion must come within a frame or two, so costly problems get a shorter trial.
+  // The suggestion must come within a few frames, so costly problems get fewer rows and a shorter trial.
+  if (const auto thinner = problem.thinned(affordable(problem.workInRow * candidateCount * 32, 50, 200, 2000))) {
+    return suggestStepSize(*thinner, spec, start, steps, window);
+  }
   const std::size_t rowsEachStep = std::max<std::size_t>(1, spec.batch ? spec.batch->size : problem.rowCount);
-  const int affordable = static_cast<int>(std::clamp<std::size_t>(40'000 / (rowsEachStep * start.size()), 10, 1000));
+  const int longest = problem.program() != nullptr
+                          ? static_cast<int>(std::clamp<std::size_t>(40'000 / (rowsEachStep * start.size()), 10, 1000))
+                          : affordable(candidateCount * workOfEvaluation(problem, spec), 80, 10, 1000);
   std::vector<RunSpec> specs(candidateCount, spec);
   std::vector<Lane> lanes(candidateCount);
   for (const int lowestDecade : {-7, -16, -25}) {
@@ -113,7 +119,7 @@ double suggestStepSize(const Problem& problem, const RunSpec& spec, std::span<co
       specs[index].lr = candidate(lowestDecade, index);
       lanes[index] = {&specs[index], start};
     }
-    std::vector<double> all = scores(race(problem, lanes, std::clamp(steps, 10, affordable), window));
+    std::vector<double> all = scores(heat(problem, lanes, std::clamp(steps, 10, longest), window));
     // A candidate is only as good as the next larger one.
     std::transform(all.begin(), all.end() - 1, all.begin() + 1, all.begin(),
                    [](double a, double b) { return std::max(a, b); });

@@ -24,6 +24,15 @@ struct Memory {
   std::string_view name;
   Shape shape = Shape::Vector;
   std::size_t (*customSize)(std::size_t dimension, const Settings&) = nullptr;
+
+  [[nodiscard]] std::size_t size(std::size_t dimension, const Settings& settings) const {
+    switch (shape) {
+    case Shape::Scalar: return 1;
+    case Shape::Vector: return dimension;
+    case Shape::Matrix: return dimension * dimension;
+    default: return customSize(dimension, settings);
+    }
+  }
 };
 
 struct MethodInfo {
@@ -31,7 +40,7 @@ struct MethodInfo {
     Required,
     One,      ///< Defaults to 1.
     Searched, ///< Defaults to the Wolfe search.
-    Own,      ///< The method takes no `lr`, and no batch.
+    Own,      ///< The method takes no `lr` and no batch, and may find no step.
   };
 
   std::string_view key;
@@ -46,6 +55,12 @@ struct MethodInfo {
   bool takesSearch = false;
   bool needsLeastSquares = false;
   bool needsSpectrum = false;
+  bool isTyped = false; ///< Whether each run has a rule of its own, and so is a `TypedRule`.
+  /// What a user would type in place of the rule's branches, if it has any.
+  std::string_view typedForm{};
+  /// The most evaluations in one step, apart from a line search.
+  int evaluations = 2;
+  int evaluationsForEachVariable = 0;
   double wolfeSlope = 0.9; ///< The default of the Wolfe search's `c2`.
   /// Where theory gives it: the factor by which each step shrinks the error along an axis of a quadratic.
   double (*contraction)(double lr, const Settings&, double curvature) = nullptr;

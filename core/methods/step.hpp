@@ -39,6 +39,17 @@ public:
     return probeGradient;
   }
 
+  /// The loss at `probe`, which `lanes` pay for.
+  const Lanes<W>& lossAtProbe(const Mask<W>& lanes) {
+    meter.objective->value(probe, meter.rows, probeLoss);
+    for (int lane = 0; lane < W; ++lane) {
+      if (lanes[lane]) {
+        meter.charge(lane, {.loss = 1});
+      }
+    }
+    return probeLoss;
+  }
+
   void curvature(Curvature kind, Points<W>& matrix) {
     meter.objective->curvature(kind, theta, meter.rows, matrix);
     // The Gauss–Newton matrix comes from the same first derivatives as the gradient.
@@ -143,7 +154,10 @@ public:
   Lanes<W> probeLoss = Lanes<W>::Zero();
   std::shared_ptr<Spectrum> spectrum; ///< Working memory, for methods that ask for it.
 
+  std::shared_ptr<void> workspace; ///< Likewise, of a method's own kind.
+
   // The run loop owns the rest.
+  const Method* method = nullptr;
   Meter<W> meter;
   Points<W> gradientHere;
   std::optional<Searcher<W>> searcher;

@@ -16,11 +16,14 @@ enum class Role : unsigned char {
   Part,          ///< One of the vectors whose sum is the step.
   Probe,         ///< Another point at which the gradient was taken.
   ProbeGradient, ///< The gradient there.
+  Outline,       ///< Points, one after another, that are joined each to each: before the step, and then after it.
+  Trial,         ///< A point that was tried.
   Rates,         ///< The step size of each coordinate.
   Model,         ///< The Hessian of the quadratic that the step aims at the bottom of.
   InverseModel,  ///< Or its inverse.
   Memory,        ///< carry, gain, now, fresh, earlier: buffer = carry·buffer + gain·g, and the step
                  ///< opposes now·buffer + fresh·g + earlier·(the last buffer). Missing numbers are 0.
+  Line,          ///< The result of each line of a typed rule in turn, which may set a name twice.
   Branch,        ///< The `when` of the rule's lines that this step followed.
 };
 

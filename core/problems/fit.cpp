@@ -22,8 +22,8 @@ std::size_t countOf(const Columns& columns, const Rows& rows) {
   return rows.indices != nullptr ? rows.count : columns[0].size();
 }
 
-std::size_t rowAt(const Rows& rows, std::size_t position, std::size_t lane = 0) {
-  return rows.indices != nullptr ? rows.indices[lane * rows.laneStride + position] : position;
+std::size_t rowAt(const Rows& rows, std::size_t position) {
+  return rows.indices != nullptr ? rows.indices[position] : position;
 }
 
 template <int W> class FitObjective final : public Objective<W> {
@@ -62,11 +62,13 @@ private:
   void reduce(Product product, const Points<W>& theta, const Rows& rows) {
     const Columns& columns = columnsFor(spec_, rows);
     const std::size_t count = countOf(columns, rows);
-    divisor_ = (spec_.sumsRows ? 1 : static_cast<double>(count)) / rows.weight;
+    divisor_ = (spec_.sumsRows ? 1 : static_cast<double>(count)) /
+               (rows.indices != nullptr ? rows.weight : rows.weight * spec_.rowWeight);
     // Rows in lanes are read where they lie, but each run then repeats any work on the data alone.
-    const bool suitsRows = W == 1 ? count > 2
-                                  : count >= machineWidth && rows.indices == nullptr &&
-                                        program_.tape(product)[Stage::Second].instructions.empty();
+    const bool suitsRows =
+        W == 1 ? count > 2
+               : count >= machineWidth && rows.indices == nullptr &&
+                     (this->lanesInUse < 16 || program_.tape(product)[Stage::Second].instructions.empty());
     if (!suitsRows) {
       addWithRunsInLanes(clear(byRuns_[product]), theta, columns, rows, count);
       return;
@@ -139,27 +141,38 @@ private:
       machine.readFrom(static_cast<int>(i), theta[i].data());
     }
     const int lanes = W == 1 ? 1 : this->lanesInUse;
-    const int distinct = rows.laneStride == 0 ? 1 : lanes;
     machine.run(Stage::First, lanes);
     for (std::size_t position = 0; position < count; ++position) {
-      for (std::size_t column = 0; column < columns.size(); ++column) {
-        double* input = columnInput(machine, column);
-        const double* values = columns[column].data();
-        input[0] = values[rowAt(rows, position)];
-#pragma GCC unroll 4
-        for (int lane = 1; lane < distinct; ++lane) {
-          input[lane] = values[rows.indices[lane * rows.laneStride + position]];
-        }
-      }
-      if (W > 1 && distinct == 1) {
-        machine.runOnce(Stage::Second, lanes);
-      } else {
+      if (W > 1 && rows.laneStride != 0) {
+        gather(machine, columns, rows.indices + position, rows.laneStride);
         machine.run(Stage::Second, lanes);
+      } else {
+        for (std::size_t column = 0; column < columns.size(); ++column) {
+          *columnInput(machine, column) = columns[column][rowAt(rows, position)];
+        }
+        W > 1 ? machine.runOnce(Stage::Second, lanes) : machine.run(Stage::Second, lanes);
       }
       machine.run(Stage::Both, lanes);
       for (std::size_t output = 0; output < machine.outputCount(); ++output) {
         Lanes<W>& sum = sums_[output * runningSums + position % runningSums];
         eachLane<W>(lanes, [&, values = machine.output(output)](int lane) { sum[lane] += values[lane]; });
+      }
+    }
+  }
+
+  /// Gives each lane its own row, two columns at a time.
+  template <int Width>
+  [[gnu::noinline]] void gather(Machine<Width>& machine, const Columns& columns, const std::uint32_t* indices,
+                                std::size_t stride) const {
+    for (std::size_t first = 0; first < columns.size(); first += 2) {
+      const std::size_t second = std::min(first + 1, columns.size() - 1);
+      const auto [left, right] = std::pair(columns[first].data(), columns[second].data());
+      const auto [toLeft, toRight] = std::pair(columnInput(machine, first), columnInput(machine, second));
+#pragma GCC unroll 4
+      for (std::size_t lane = 0, lanes = this->lanesInUse; lane < lanes; ++lane) {
+        const std::uint32_t row = indices[lane * stride];
+        toLeft[lane] = left[row];
+        toRight[lane] = right[row];
       }
     }
   }
@@ -190,6 +203,7 @@ public:
     rowCount = spec_.training[0].size();
     validationRowCount = spec_.validation.empty() ? 0 : spec_.validation[0].size();
     sumsRows = spec_.sumsRows;
+    workInRow = 0.4 * program_.graph.size();
   }
 
   [[nodiscard]] Fault diagnose(std::span<const double> theta, const Rows& rows,
@@ -207,6 +221,10 @@ public:
       }
     }
     return Fault::Overflow;
+  }
+
+  [[nodiscard]] std::shared_ptr<const Problem> thinned(std::size_t count) const override {
+    return rowCount > count ? thinnedProblem(spec_, count) : nullptr;
   }
 
   [[nodiscard]] Program* program() const override { return &program_; }

@@ -81,6 +81,7 @@ public:
                                R"(; list others in "variables", or give it a value in "constants".)";
     program_.objective = lower(spec.syntax, program_.graph, inputs, advice);
     isQuadratic = program_.objective.node().degree <= 2;
+    workInRow = 3.0 * program_.graph.size();
   }
 
   /// Work that depends on x alone is done once for a strip of columns, and on y alone once for its row.

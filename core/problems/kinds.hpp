@@ -28,18 +28,50 @@ enum class Loss : unsigned char { Squared, HalfSquared, Logistic };
 /// Columns of equal length: those that the model names, and then the target.
 using Columns = std::vector<std::vector<double>>;
 
-struct FitSpec {
-  Syntax model;
-  Names parameters;
-  Names features;
+struct DataSpec {
   Columns training;
   Columns validation;
   Loss loss = Loss::Squared;
   bool sumsRows = false;
+  double rowWeight = 1; ///< In a sum over all the rows: how many each stands for, once they are thinned.
 };
+
+struct FitSpec : DataSpec {
+  Syntax model;
+  Names parameters;
+  Names features;
+};
+
+enum class Activation : unsigned char { Tanh, Relu, Sigmoid };
+
+struct NetworkSpec : DataSpec {
+  std::vector<int> widths; ///< From the inputs to the one output.
+  Activation activation = Activation::Tanh;
+};
+
+struct SpectralSpec {
+  std::vector<double> eigenvalues;
+  bool isTurned = false;
+};
+
+/// For `Problem::thinned`.
+template <class Spec> std::shared_ptr<const Problem> thinnedProblem(Spec spec, std::size_t count) {
+  const std::size_t rows = spec.training[0].size();
+  for (std::vector<double>& column : spec.training) {
+    for (std::size_t row = 0; row < count; ++row) {
+      column[row] = column[static_cast<std::uint64_t>(row) * rows / count];
+    }
+    column.resize(count);
+  }
+  spec.validation.clear();
+  spec.rowWeight = spec.sumsRows ? static_cast<double>(rows) / static_cast<double>(count) : 1;
+  return makeProblem(std::move(spec));
+}
 
 std::shared_ptr<const Problem> makeProblem(const FormulaSpec& spec);
 std::shared_ptr<const Problem> makeProblem(QuadraticSpec spec);
 std::shared_ptr<const Problem> makeProblem(FitSpec spec);
+std::shared_ptr<const Problem> makeProblem(NetworkSpec spec);
+std::shared_ptr<const Problem> makeProblem(SpectralSpec spec);
 
 } // namespace descent

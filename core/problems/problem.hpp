@@ -76,11 +76,42 @@ public:
   /// Its expressions, if it was given as a formula or a model.
   [[nodiscard]] virtual Program* program() const { return nullptr; }
 
+  /// Where a scene starts if it does not say; nowhere, for most.
+  [[nodiscard]] virtual std::vector<double> usualStart(std::uint64_t /*seed*/) const { return {}; }
+
+  /// The eigenvector for one of `knownCurvatures`.
+  [[nodiscard]] virtual std::vector<double> knownAxis(std::size_t /*index*/) const { return {}; }
+
+  /// A network's output at `theta`, as a function of its inputs.
+  [[nodiscard]] virtual std::shared_ptr<const Problem> prediction(std::span<const double> /*theta*/,
+                                                                  bool /*asProbability*/) const {
+    return nullptr;
+  }
+
+  /// The same problem on about `count` of its rows, evenly spread; or null, if it has no more than that.
+  [[nodiscard]] virtual std::shared_ptr<const Problem> thinned(std::size_t /*count*/) const { return nullptr; }
+
+  // Work is a rough count of nanoseconds, from sizes alone, so that what depends on it is the same everywhere.
+
+  /// The work of a value and gradient, on all the rows unless told.
+  [[nodiscard]] double work(std::size_t rows = 0) const {
+    return workInRow * static_cast<double>(rows > 0 ? rows : std::max<std::size_t>(1, rowCount));
+  }
+  /// The work of finding the Hessian and its eigenvectors.
+  [[nodiscard]] double curvatureWork() const {
+    const auto n = static_cast<double>(dimension());
+    return n * (work() + 4 * n * n);
+  }
+  /// The same, where the spectrum will do if it was given.
+  [[nodiscard]] double axesWork() const { return knownCurvatures.empty() ? curvatureWork() : work(); }
+
   [[nodiscard]] std::size_t dimension() const { return variables.size(); }
 
   Names variables;
   std::size_t rowCount = 0;
   std::size_t validationRowCount = 0;
+  double workInRow = 1;                ///< Or of the whole, if it has no rows.
+  std::vector<double> knownCurvatures; ///< The Hessian's eigenvalues, where they were given.
   bool sumsRows = false;
   bool isLeastSquares = false;
   bool isQuadratic = false;

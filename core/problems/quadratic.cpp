@@ -48,6 +48,7 @@ public:
   explicit QuadraticProblem(QuadraticSpec spec)
       : Problem(familyOf({spec.b.size() <= 3 ? "x" : "x1"})->first(spec.b.size())), spec_(std::move(spec)) {
     isQuadratic = true;
+    workInRow = static_cast<double>(spec_.q.size());
   }
 
   [[nodiscard]] Fault diagnose(std::span<const double> /*theta*/, const Rows& /*rows*/,

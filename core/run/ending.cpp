@@ -1,6 +1,7 @@
 #include "run/ending.hpp"
 
 #include "base/spectrum.hpp"
+#include "base/vector.hpp"
 
 namespace descent {
 namespace {
@@ -20,9 +21,53 @@ std::optional<std::vector<double>> newtonStep(const Problem& problem, std::span<
   return laneOf<1>(step, 0);
 }
 
+/// Past this many, eigenvectors take a noticeable time.
+constexpr std::size_t manyVariables = 200;
+
+/// By conjugate gradients, which finds none unless the Hessian is positive definite, as it is where a search ends.
+std::optional<std::vector<double>> iteratedNewtonStep(const Problem& problem, std::span<const double> point,
+                                                      std::span<const double> constants) {
+  const Evaluation here = evaluate(problem, point, true, constants);
+  const std::size_t n = point.size();
+  Vector step(n);
+  Vector rest = scaled(-1, here.gradient);
+  Vector direction = rest;
+  const double first = inner(rest, rest);
+  double left = first;
+  for (std::size_t round = 0; round < n && left > 1e-12 * first; ++round) {
+    Vector pushed;
+    for (std::size_t row = 0; row < n; ++row) {
+      pushed.push_back(inner({&here.hessian[row * n], n}, direction));
+    }
+    const double curvature = inner(direction, pushed);
+    if (!(curvature > 0)) {
+      return {};
+    }
+    step = moved(step, left / curvature, direction);
+    rest = moved(rest, -left / curvature, pushed);
+    const double before = std::exchange(left, inner(rest, rest));
+    direction = moved(rest, left / before, direction);
+  }
+  return left <= 1e-12 * first ? std::optional(step) : std::nullopt;
+}
+
+Ending bySigns(double least, double most) {
+  if (least > 0) {
+    return Ending::Minimum;
+  }
+  return most < 0 ? Ending::Maximum : Ending::Saddle;
+}
+
 } // namespace
 
 Ending classify(const Problem& problem, std::span<const double> point) {
+  if (const std::vector<double>& known = problem.knownCurvatures; !known.empty()) {
+    const auto [least, most] = std::ranges::minmax(known);
+    if (std::ranges::contains(known, 0.0)) {
+      return Ending::Flat;
+    }
+    return bySigns(least, most);
+  }
   Spectrum system(point.size());
   auto landing = newtonStep(problem, point, system);
   if (!landing || system.values.cwiseAbs().minCoeff() < 1e-12 * system.largestSize()) {
@@ -39,16 +84,15 @@ Ending classify(const Problem& problem, std::span<const double> point) {
       return Ending::Flat;
     }
   }
-  if (before.minCoeff() > 0) {
-    return Ending::Minimum;
-  }
-  return before.maxCoeff() < 0 ? Ending::Maximum : Ending::Saddle;
+  return bySigns(before.minCoeff(), before.maxCoeff());
 }
 
 bool isNewtonStepWithin(const Problem& problem, std::span<const double> point, double tolerance,
                         std::span<const double> constants) {
-  Spectrum system(point.size());
-  const auto step = newtonStep(problem, point, system, constants);
+  const auto step = point.size() > manyVariables ? iteratedNewtonStep(problem, point, constants) : [&] {
+    Spectrum system(point.size());
+    return newtonStep(problem, point, system, constants);
+  }();
   return step && std::ranges::equal(*step, point, [&](double move, double coordinate) {
            return std::abs(move) <= tolerance * std::max(1.0, std::abs(coordinate));
          });

@@ -1,10 +1,21 @@
 #include "run/run.hpp"
 
+#include "run/work.hpp"
+
 namespace descent {
 namespace {
 
 Runner<1> startRunner(const Problem& problem, const Lane& lane, Stopping stopping) {
   return {problem, {&lane, 1}, stopping};
+}
+
+/// Few enough steps to replay within a frame, unless so many checkpoints would take too much memory.
+int stepsBetweenCheckpoints(const Problem& problem, const RunSpec& spec, int steps) {
+  constexpr double mostNumbers = 1e7;
+  const auto numbers =
+      static_cast<double>(500 + Runner<1>::numbersInLane(problem, spec) + (spec.batch ? problem.rowCount / 2 : 0));
+  return std::max(affordable(workOfStep(problem, spec), 2, 1, std::max(256, steps / 64)),
+                  static_cast<int>(std::min(numbers / mostNumbers, 1.0) * steps));
 }
 
 /// A column cannot hold a gap, so it ends at its first value that is not finite.
@@ -20,7 +31,8 @@ Run::Run(std::shared_ptr<const Problem> problem, RunSpec spec, std::span<const d
          Stopping stopping, int lossEvery)
     : problem_(std::move(problem)), spec_(std::move(spec)), start_(start.begin(), start.end()), lossEvery_(lossEvery),
       runner_(startRunner(*problem_, {&spec_, start, seed}, stopping)),
-      checkpointEvery_(std::max(256, stopping.steps / 64)), checkpoints_{runner_} {
+      checkpointEvery_(stepsBetweenCheckpoints(*problem_, spec_, stopping.steps)),
+      isSlowToReplay_(workOfStep(*problem_, spec_) * stopping.steps > 2e7), checkpoints_{runner_} {
   // Enough for most runs at once, without claiming much for one that may stop early.
   const std::size_t points = std::min<std::size_t>(stopping.steps + 1, (1U << 20U) / (start.size() + 6));
   history_.theta.reserve(points * start.size());
@@ -48,6 +60,9 @@ bool Run::advance(int count) {
       }
     }
     recordPoint();
+    if (isSlowToReplay_) {
+      keepIfDue(runner_);
+    }
   }
   return status() == Status::Running;
 }
@@ -93,12 +108,16 @@ std::optional<Ending> Run::ending() const {
   return ending_;
 }
 
+void Run::keepIfDue(const Runner<1>& runner) {
+  if (std::cmp_equal(runner.stepsTaken(), checkpoints_.size() * checkpointEvery_)) [[unlikely]] {
+    checkpoints_.push_back(runner);
+  }
+}
+
 Runner<1> Run::rewindTo(int index) {
   Runner<1> replay = checkpoints_[std::min<std::size_t>(index / checkpointEvery_, checkpoints_.size() - 1)];
   while (replay.stepsTaken() < index && replay.advance()) {
-    if (std::cmp_equal(replay.stepsTaken(), checkpoints_.size() * checkpointEvery_)) {
-      checkpoints_.push_back(replay);
-    }
+    keepIfDue(replay);
   }
   return replay;
 }

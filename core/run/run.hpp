@@ -3,6 +3,8 @@
 #include "run/ending.hpp"
 #include "run/runner.hpp"
 
+#include <deque>
+
 namespace descent {
 
 /// A run so far, in columns. After k steps there are k + 1 points.
@@ -36,6 +38,10 @@ public:
 
   [[nodiscard]] Status status() const { return runner_.end(0).status; }
   [[nodiscard]] std::optional<Ending> ending() const;
+  /// The same, unless finding it would hold up a page.
+  [[nodiscard]] std::optional<Ending> quickEnding() const {
+    return problem_->axesWork() < 3e8 ? ending() : std::nullopt;
+  }
   [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] const Problem& problem() const { return *problem_; }
   [[nodiscard]] const RunSpec& spec() const { return spec_; }
@@ -51,6 +57,7 @@ public:
 private:
   void recordPoint();
   void recordLosses();
+  void keepIfDue(const Runner<1>& runner);
 
   std::shared_ptr<const Problem> problem_;
   RunSpec spec_;
@@ -59,7 +66,8 @@ private:
   int stepsToNextLoss_ = 0;
   Runner<1> runner_;
   int checkpointEvery_;
-  std::vector<Runner<1>> checkpoints_;
+  bool isSlowToReplay_; ///< If not, checkpoints are made only by replaying.
+  std::deque<Runner<1>> checkpoints_;
   History history_;
   mutable std::optional<Ending> ending_; ///< Found when first needed.
 };

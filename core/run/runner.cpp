@@ -6,15 +6,6 @@
 namespace descent {
 namespace {
 
-std::size_t sizeOf(const Memory& memory, std::size_t dimension, const Settings& settings) {
-  switch (memory.shape) {
-  case Memory::Shape::Scalar: return 1;
-  case Memory::Shape::Vector: return dimension;
-  case Memory::Shape::Matrix: return dimension * dimension;
-  default: return memory.customSize(dimension, settings);
-  }
-}
-
 /// One seed if the lanes share it, and otherwise each lane's.
 std::vector<std::uint64_t> seedsOf(std::span<const Lane> lanes) {
   std::vector<std::uint64_t> seeds(lanes.size());
@@ -58,14 +49,14 @@ Runner<W>::Runner(const Problem& problem, std::span<const Lane> lanes, Stopping 
 template <int W> std::size_t Runner<W>::numbersInLane(const Problem& problem, const RunSpec& spec) {
   std::size_t count = 10 * problem.dimension();
   for (const Memory& memory : spec.method->memory) {
-    count += sizeOf(memory, problem.dimension(), spec.settings);
+    count += memory.size(problem.dimension(), spec.settings);
   }
   return count;
 }
 
 template <int W> void Runner<W>::restart(std::span<const Lane> lanes, Stopping stopping) {
   const RunSpec& shared = *lanes[0].spec;
-  method_ = shared.method;
+  step_.method = method_ = shared.method;
   stopping_ = stopping;
   const bool isBatched = shared.batch && !Batches::isWhole(*shared.batch, problem_->rowCount);
   // A little generous, so that rounding never hides a lane from the exact test.
@@ -79,7 +70,7 @@ template <int W> void Runner<W>::restart(std::span<const Lane> lanes, Stopping s
   reset<W>(step_.direction, problem_->dimension());
   step_.memory.resize(method_->memory.size());
   for (std::size_t index = 0; index < step_.memory.size(); ++index) {
-    reset<W>(step_.memory[index], sizeOf(method_->memory[index], problem_->dimension(), shared.settings));
+    reset<W>(step_.memory[index], method_->memory[index].size(problem_->dimension(), shared.settings));
   }
   if (method_->needsSpectrum && !step_.spectrum) {
     step_.spectrum = std::make_shared<Spectrum>(problem_->dimension());
@@ -143,7 +134,8 @@ template <int W> void Runner<W>::configure(std::span<const Lane> lanes) {
   const auto* lr = std::get_if<Schedule>(&shared.lr);
   isScheduled_ = lr != nullptr || shared.beta;
   watchesLoss_ = (lr != nullptr && lr->kind->watchesLoss) || (shared.beta && shared.beta->kind->watchesLoss);
-  mayStall_ = lr != nullptr || step_.searcher || method_->needsSpectrum;
+  mayStall_ =
+      lr != nullptr || step_.searcher || method_->needsSpectrum || method_->stepSize == MethodInfo::StepSize::Own;
   if (mayStall_ || isScheduled_) {
     rises_.setZero();
     idleSteps_.fill(0);

@@ -26,6 +26,7 @@ struct RunSpec {
   std::variant<double, Schedule, SearchChoice> lr = 1.0;
   std::optional<Schedule> beta; ///< Replaces the method's schedulable setting.
   std::optional<BatchSpec> batch;
+  std::shared_ptr<const Method> typedRule{}; ///< Keeps `method` alive, if it is not the catalogue's.
 };
 
 /// One run. The lanes of a block share a method, its choices, a batch scheme and the kinds of step

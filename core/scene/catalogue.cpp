@@ -17,7 +17,8 @@ Json describe(const Parameter& parameter) {
   Json json;
   json["key"] = parameter.key;
   json["label"] = parameter.label;
-  json["symbol"] = parameter.symbol.empty() ? "" : nameToMathml(parameter.symbol);
+  json["symbol"] =
+      parameter.symbol.empty() || parameter.label == nameToText(parameter.symbol) ? "" : nameToMathml(parameter.symbol);
   json["nameInRules"] = parameter.symbol;
   json["help"] = parameter.help;
   json["type"] = typeNames[std::to_underlying(parameter.type)];
@@ -59,6 +60,9 @@ Json describe(const Method& method) {
   json["summary"] = method.summary;
   json["source"] = method.source;
   json["stepSize"] = stepSizeNames[std::to_underlying(method.stepSize)];
+  json["isTyped"] = method.isTyped;
+  json["canBeTyped"] = method.stepSize == MethodInfo::StepSize::Required && !method.isTyped;
+  json["typedForm"] = method.typedForm;
   json["takesSearch"] = method.takesSearch;
   json["needsLeastSquares"] = method.needsLeastSquares;
   for (const RuleLine& line : method.rule) {
@@ -110,6 +114,8 @@ Json describeCatalogue() {
   json["axes"] = Keys(chartAxisNames().begin(), chartAxisNames().end());
   return json;
 }
+
+Json describeRule(const Field& request) { return describe(*readTypedRule(request["rule"])); }
 
 Json suggestRun(const Scene& scene, const Field& run) {
   const Problem& problem = *scene.stated.problem;

@@ -2,13 +2,14 @@
 
 #include "methods/method.hpp"
 #include "problems/problem.hpp"
+#include "scene/scene.hpp"
 
 namespace descent {
 namespace {
 
 using Type = Parameter::Type;
 
-constexpr std::array parameters{
+constexpr std::array goalFields{
     Parameter{.key = "quantity",
               .label = "get the",
               .help = "What has to fall: the loss, the gradient's norm, or the validation loss.",
@@ -30,7 +31,7 @@ constexpr std::array parameters{
 };
 
 Keys editableNames() {
-  Keys names{"method", "lr", "schedule", "search", "batch", "start", "steps", "seed", "constants"};
+  Keys names{"method", "lr", "schedule", "search", "rule", "batch", "start", "steps", "seed", "constants"};
   for (const Method& method : methods()) {
     for (const Parameter& parameter : method.parameters) {
       if (!std::ranges::contains(names, parameter.key)) {
@@ -43,23 +44,28 @@ Keys editableNames() {
 
 } // namespace
 
-std::span<const Parameter> goalParameters() { return parameters; }
+std::span<const Parameter> goalParameters() { return goalFields; }
 
-Json readChallenge(const Field& field, const Problem& problem, std::size_t runCount) {
-  field.allowOnly({"run", "editable", "student"}, parameters);
+Json readChallenge(const Field& field, const Scene& scene) {
+  const Problem& problem = *scene.stated.problem;
+  const std::size_t runCount = scene.runs.size();
+  field.allowOnly({"run", "editable", "student"}, goalFields);
   if (runCount == 0) {
     field.refuse("A challenge needs a run.");
   }
   Json json;
   json["run"] = field["run"].exists() ? field["run"].integer({.low = 0, .high = static_cast<double>(runCount) - 1}) : 0;
-  writeSettings(json, parameters, field.settings(parameters));
+  writeSettings(json, goalFields, field.settings(goalFields));
   if (json["quantity"] == "validation" && problem.validationRowCount == 0) {
     field["quantity"].refuse("This problem has no validation set.");
   }
   if (json["counting"] == "rows" && problem.rowCount == 0) {
     field["counting"].refuse("This problem has no rows.");
   }
-  const Keys names = editableNames();
+  Keys names = editableNames();
+  for (const Parameter& own : scene.runs[json["run"].get<std::size_t>()].spec.method->parameters) {
+    names.insert(names.end(), std::ranges::contains(names, own.key) ? 0 : 1, own.key);
+  }
   json["editable"] = Json::array();
   for (const Field& name : field["editable"].items("a list of what students may change")) {
     json["editable"].push_back(names[name.choice(names)]);

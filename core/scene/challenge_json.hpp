@@ -4,12 +4,12 @@
 
 namespace descent {
 
-class Problem;
+struct Scene;
 
 /// The fields of a challenge's goal.
 std::span<const Parameter> goalParameters();
 
 /// A scene's `challenge`, with every default written out.
-Json readChallenge(const Field& field, const Problem& problem, std::size_t runCount);
+Json readChallenge(const Field& field, const Scene& scene);
 
 } // namespace descent

@@ -35,7 +35,7 @@ Json describe(const Outcomes& outcomes, std::size_t index) {
   return json;
 }
 
-Json describe(const std::vector<Landmark>& landmarks) {
+Json describePlaces(const std::vector<Landmark>& landmarks) {
   Json json = Json::array();
   for (const Landmark& landmark : landmarks) {
     Json& entry = json.emplace_back();
@@ -93,7 +93,7 @@ void askBasins(Inquiry& inquiry, const Field& request, const Field& options, con
   inquiry.result = [=, &problem] {
     Reply reply;
     reply.fields["dimension"] = problem.dimension();
-    reply.fields["places"] = describe(basins->places);
+    reply.fields["places"] = describePlaces(basins->places);
     lend(reply, basins->outcomes);
     reply.lend("basin", basins->basin);
     return reply;
@@ -315,7 +315,7 @@ Inquiry::Inquiry(std::string_view kind, const Field& subject, const Field& optio
 
 Reply queries::landmarks(const StatedProblem& stated, const Field& request) {
   Reply reply;
-  reply.fields["places"] = describe(findLandmarks(*stated.problem, readWindow(request["window"])));
+  reply.fields["places"] = describePlaces(findLandmarks(*stated.problem, readWindow(request["window"])));
   return reply;
 }
 

@@ -5,61 +5,13 @@
 #include "formula/mathml.hpp"
 #include "problems/kinds.hpp"
 #include "problems/problem.hpp"
+#include "scene/data_json.hpp"
+#include "scene/names_json.hpp"
 
 namespace descent {
 namespace {
 
-constexpr std::array<std::string_view, 3> problemKinds{"formula", "quadratic", "fit"};
-constexpr std::array<std::string_view, 3> lossNames{"squared", "half-squared", "logistic"};
-constexpr std::array<std::string_view, 2> reductionNames{"mean", "sum"};
-
-void checkDimension(const Field& field, std::size_t count) {
-  if (count < 1 || count > limits::dimension) {
-    field.refuse("A problem has 1 to " + std::to_string(limits::dimension) + " variables, not " +
-                 std::to_string(count) + ".");
-  }
-}
-
-/// Adds a name to those `declared` so far, and returns its canonical spelling.
-std::string declare(const Field& field, const std::string& typed, Names& declared) {
-  const auto name = canonicalName(typed);
-  if (!name) {
-    field.refuse(inQuotes(typed) + " cannot be a name in a formula. Use letters, then digits if you like.");
-  }
-  if (contains(declared, *name)) {
-    field.refuse("The name " + inQuotes(typed) + " is used twice.");
-  }
-  return declared.emplace_back(*name);
-}
-
-Names readVariables(const Field& field, Names& declared) {
-  const std::vector<Field> items = field.items("a list of names");
-  checkDimension(field, items.size());
-  Names names;
-  for (const Field& item : items) {
-    names.push_back(declare(item, item.text("a name"), declared));
-  }
-  return names;
-}
-
-Names freeNames(const Syntax& syntax, const Names& declared) {
-  Names names;
-  for (const Syntax* name : namesIn(syntax)) {
-    if (!contains(declared, name->text) && !numberNamed(name->text)) {
-      names.push_back(name->text);
-    }
-  }
-  return names;
-}
-
-/// Runs `read`, placing any fault in a formula at `field`.
-template <class Read> auto within(const Field& field, Read read) {
-  try {
-    return read();
-  } catch (const InputError& error) {
-    throw error.path.empty() ? error.at(field.path()) : error;
-  }
-}
+constexpr std::array<std::string_view, 4> problemKinds{"formula", "quadratic", "fit", "network"};
 
 StatedProblem readFormula(const Field& field, std::size_t dimension) {
   field.allowOnly({"kind", "formula", "variables", "constants"});
@@ -119,7 +71,7 @@ std::string polynomialOf(const QuadraticSpec& spec, const Names& names) {
 }
 
 StatedProblem readQuadratic(const Field& field) {
-  field.allowOnly({"kind", "Q", "b", "c"});
+  field.allowOnly({"kind", "Q", "b", "c", "spectrum"});
   const std::vector<Field> rows = field["Q"].items("a list of rows, each a list of numbers");
   const std::size_t n = rows.size();
   checkDimension(field["Q"], n);
@@ -155,74 +107,37 @@ StatedProblem readQuadratic(const Field& field) {
   return stated;
 }
 
-/// The columns that `keys` name, of one length.
-Columns readColumns(const Field& data, const Names& keys, Loss loss) {
-  Columns columns;
-  columns.reserve(keys.size());
-  const std::vector<double> target =
-      data[keys.back()].numbers(loss == Loss::Logistic ? zeroToOne : Interval{}, loss == Loss::Logistic);
-  if (target.empty() || target.size() > limits::rows) {
-    data[keys.back()].refuse("Must hold 1 to " + std::to_string(limits::rows) + " rows, not " +
-                             std::to_string(target.size()) + ".");
+/// A list of eigenvalues, or so many from `min` to `max`.
+std::vector<double> readSpectrum(const Field& field, Json& complete) {
+  if (!field.json().is_object()) {
+    checkDimension(field, field.numbers().size());
+    return field.numbers();
   }
-  const std::string why = "as many as the column " + inQuotes(keys.back());
-  for (const auto& [key, column] : data.entries("an object of columns")) {
-    if (!contains(keys, key)) {
-      std::ignore = column.numbersOfLength(target.size(), why);
-    }
+  constexpr std::array<std::string_view, 2> spacings{"log", "even"};
+  field.allowOnly({"dimension", "min", "max", "spacing"});
+  const double count = field["dimension"].integer({.low = 2, .high = limits::dimension});
+  const bool isLog = !field["spacing"].exists() || field["spacing"].choice(spacings) == 0;
+  const double low = field["min"].number(isLog ? positive : Interval{});
+  const double high = field["max"].number({.low = low});
+  complete["spacing"] = spacings[isLog ? 0 : 1];
+  std::vector<double> values(static_cast<std::size_t>(count), high);
+  for (std::size_t i = 0; i + 1 < values.size(); ++i) {
+    const double share = static_cast<double>(i) / (count - 1);
+    values[i] = isLog ? low * std::pow(high / low, share) : low + (high - low) * share;
   }
-  for (const std::string& key : keys) {
-    columns.push_back(data[key].numbersOfLength(target.size(), why));
-  }
-  return columns;
+  return values;
 }
 
-StatedProblem readFit(const Field& field) {
-  field.allowOnly({"kind", "model", "parameters", "data", "target", "loss", "reduction", "validation"});
-  FitSpec spec;
-  Names declared;
-  spec.parameters = readVariables(field["parameters"], declared);
-  spec.loss = static_cast<Loss>(field["loss"].exists() ? field["loss"].choice(lossNames) : 0);
-  spec.sumsRows = field["reduction"].exists() && field["reduction"].choice(reductionNames) == 1;
-  const std::string target = field["target"].exists() ? field["target"].text("the name of a column") : "y";
-
-  Names allKeys;
-  Names usableKeys;
-  for (const auto& [key, column] : field["data"].entries("an object of columns, each a list of numbers")) {
-    allKeys.push_back(key);
-    if (canonicalName(key)) {
-      declare(column, key, declared);
-      usableKeys.push_back(key);
-    }
-  }
-  if (!contains(allKeys, target)) {
-    field["data"].refuse("There is no column " + inQuotes(target) + " to fit" +
-                         (allKeys.empty() ? "." : R"(. Set "target" to )" + listed(allKeys, "or") + "."));
-  }
-  const std::string text = field["model"].text("a formula, as text");
-  return within(field["model"], [&]() -> StatedProblem {
-    spec.model = parse(text, {declared, {}});
-    const Names used = freeNames(spec.model, spec.parameters);
-    Names keys;
-    for (std::size_t index = 0; index < usableKeys.size(); ++index) {
-      const std::string& name = declared[spec.parameters.size() + index];
-      if (contains(used, name) || numberNamed(name)) {
-        spec.features.push_back(name);
-        keys.push_back(usableKeys[index]);
-      }
-    }
-    keys.push_back(target);
-    spec.training = readColumns(field["data"], keys, spec.loss);
-    if (field["validation"].exists()) {
-      spec.validation = readColumns(field["validation"], keys, spec.loss);
-    }
-    const Json defaults{{"target", target},
-                        {"loss", lossNames[std::to_underlying(spec.loss)]},
-                        {"reduction", reductionNames[spec.sumsRows ? 1 : 0]}};
-    const Terms mathml = toMathml(spec.model);
-    keys.pop_back();
-    return {makeProblem(std::move(spec)), defaults, text, mathml, keys};
-  });
+StatedProblem readSpectral(const Field& field) {
+  field.allowOnly({"kind", "spectrum", "turned"});
+  const bool isTurned = field["turned"].exists() && field["turned"].flag();
+  Json defaults{{"spectrum", field["spectrum"].json()}, {"turned", isTurned}};
+  const auto problem = makeProblem(SpectralSpec{readSpectrum(field["spectrum"], defaults["spectrum"]), isTurned});
+  const auto capital = [](const Syntax& part) {
+    return part.text == "L" ? std::optional<std::string>("<mi>Λ</mi>") : std::nullopt;
+  };
+  return {problem, defaults, "",
+          toMathml(parse(isTurned ? "1/2 theta^T U L U^T theta" : "1/2 theta^T L theta", {}), capital)};
 }
 
 } // namespace
@@ -230,8 +145,9 @@ StatedProblem readFit(const Field& field) {
 StatedProblem readProblem(const Field& field, std::size_t dimension) {
   switch (field["kind"].choice(problemKinds)) {
   case 0: return readFormula(field, dimension);
-  case 1: return readQuadratic(field);
-  default: return readFit(field);
+  case 1: return field["spectrum"].exists() ? readSpectral(field) : readQuadratic(field);
+  case 2: return readFit(field);
+  default: return readNetwork(field);
   }
 }
 

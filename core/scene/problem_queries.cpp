@@ -5,6 +5,7 @@
 #include "landscape/contours.hpp"
 #include "landscape/curve.hpp"
 #include "landscape/levels.hpp"
+#include "run/work.hpp"
 #include "scene/scene.hpp"
 
 namespace descent::queries {
@@ -62,6 +63,8 @@ Reply facts(const StatedProblem& stated, const Field& /*request*/) {
   json["defaults"] = stated.defaults;
   json["rowCount"] = problem.rowCount;
   json["validationRowCount"] = problem.validationRowCount;
+  json["work"] = problem.work();
+  json["curvatureWork"] = problem.axesWork();
   json["sumsRows"] = problem.sumsRows;
   json["isLeastSquares"] = problem.isLeastSquares;
   json["isQuadratic"] = problem.isQuadratic;
@@ -91,10 +94,13 @@ Reply sample(const StatedProblem& stated, const Field& request) {
       theta[i][lane] = points[index * n + i];
     }
   };
+  const bool withGradients = request["gradients"].flag();
   Sampler(*stated.problem, std::vector<double>(n))
-      .sample(points.size() / n, true, place, [&](auto, double value, auto& gradient, int lane) {
+      .sample(points.size() / n, withGradients, place, [&](auto, double value, auto& gradient, int lane) {
         values.push_back(value);
-        std::ranges::copy(laneOf<blockWidth>(gradient, lane), std::back_inserter(gradients));
+        for (std::size_t i = 0; withGradients && i < n; ++i) {
+          gradients.push_back(gradient[i][lane]);
+        }
       });
   Reply reply;
   reply.add("values", std::move(values));
@@ -130,8 +136,9 @@ Reply curve(const StatedProblem& stated, const Field& request) {
   const std::vector<double> origin(stated.problem->dimension());
   std::vector<double> direction = origin;
   direction[0] = 1;
-  Curve sampled = sampleCurve(*stated.problem, origin, direction, request["from"].number(), request["to"].number(),
-                              static_cast<int>(request["count"].integer(gridSide)));
+  Curve sampled =
+      sampleCurve(*stated.problem, origin, direction, request["from"].number(), request["to"].number(),
+                  affordable(stated.problem->work(), 30, 5, static_cast<int>(request["count"].integer(gridSide))));
   Reply reply;
   reply.fields["low"] = sampled.low;
   reply.fields["high"] = sampled.high;

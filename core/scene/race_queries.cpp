@@ -11,7 +11,7 @@ Reply result(Race& race, const Field& request) {
   const History& history = run.history();
   Reply reply;
   reply.fields["status"] = statusNames[std::to_underlying(run.status())];
-  if (const auto ending = run.ending()) {
+  if (const auto ending = request["isHurried"].flag() ? run.quickEnding() : run.ending()) {
     reply.fields["endsAt"] = endingNames[std::to_underlying(*ending)];
   }
   reply.fields["dimension"] = run.problem().dimension();
@@ -37,13 +37,21 @@ Reply result(Race& race, const Field& request) {
 
 Reply suggest(Race& race, const Field& request) { return suggestRun(race.scene, request["run"]); }
 
-Reply frame(Race& race, const Field& /*request*/) {
+Reply frame(Race& race, const Field& request) {
   Framing framing(*race.scene.stated.problem, race.scene.start);
   for (const Run& run : race.runs) {
     framing.include(run);
   }
-  const Window window = framing.window();
+  double stretch = 1;
+  if (request["stretches"].exists() && race.scene.start.size() == 2 && race.runs.at(0).pointCount() > 0) {
+    const Run& run = race.runs[0];
+    const std::vector<double> hessian = descent::evaluate(run.problem(), run.point(run.pointCount() - 1)).hessian;
+    const double ratio = std::sqrt(hessian[0] / hessian[3]);
+    stretch = std::isnormal(ratio) && std::max(ratio, 1 / ratio) > 8 ? ratio : 1;
+  }
+  const Window window = framing.window(stretch);
   Reply reply;
+  reply.fields["isEven"] = stretch == 1;
   reply.fields["window"] = {window.xMin, window.xMax, window.yMin, window.yMax};
   return reply;
 }

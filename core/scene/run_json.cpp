@@ -1,7 +1,7 @@
 #include "scene/run_json.hpp"
 
 #include "base/text.hpp"
-#include "methods/method.hpp"
+#include "methods/typed_rule.hpp"
 #include "problems/problem.hpp"
 
 namespace descent {
@@ -101,7 +101,7 @@ decltype(RunSpec::lr) readStepSize(const Field& field, const Method& method) {
     return 1.0;
   }
   if (method.stepSize == StepSize::Own) {
-    field.refuse(std::string(method.key) + " sets its own step through its damping, so it takes no lr.");
+    field.refuse(std::string(method.key) + " chooses its own steps, so it takes no lr.");
   }
   if (!field.exists() || !(field.json().is_object() || field.json().is_number())) {
     field.expect(method.takesSearch ? "a number above 0, a schedule or a line search"
@@ -121,7 +121,7 @@ decltype(RunSpec::lr) readStepSize(const Field& field, const Method& method) {
 
 BatchSpec readBatch(const Field& field, const Method& method, const Problem& problem) {
   if (problem.rowCount == 0) {
-    field.refuse(R"(Batches are rows of data, so they need a problem of kind "fit".)");
+    field.refuse(R"(Batches are rows of data, so they need a problem of kind "fit" or "network".)");
   }
   if (method.stepSize == StepSize::Own) {
     field.refuse(std::string(method.key) + " judges each step by the loss on all rows, so it takes no batch.");
@@ -159,15 +159,31 @@ const Method& readMethod(const Field& field) {
   return methods()[field.choice(keys)];
 }
 
+std::shared_ptr<const Method> readTypedRule(const Field& field) {
+  try {
+    return std::make_shared<TypedRule>(field.exists() ? field.text("the rule, as text") : "theta = theta - lr g");
+  } catch (const InputError& error) {
+    throw error.at(field.path());
+  }
+}
+
 RunSpec readRun(const Field& field, const Problem& problem) {
-  const Method& method = readMethod(field["method"]);
+  const auto typedRule = readMethod(field["method"]).isTyped ? readTypedRule(field["rule"]) : nullptr;
+  const Method& method = typedRule ? *typedRule : readMethod(field["method"]);
   if (method.needsLeastSquares && !problem.isLeastSquares) {
     field["method"].refuse(std::string(method.key) +
                            R"( works on residuals, so it needs a problem of kind "fit" with a squared loss.)");
   }
-  field.allowOnly({"method", "label", "start", "lr", "batch"}, method.parameters);
+  Keys keys{"method", "label", "start", "lr", "batch"};
+  keys.insert(keys.end(), typedRule ? 1 : 0, "rule");
+  field.allowOnly(keys, method.parameters);
 
-  RunSpec spec{.method = &method, .settings = {}, .lr = readStepSize(field["lr"], method), .beta = {}, .batch = {}};
+  RunSpec spec{.method = &method,
+               .settings = {},
+               .lr = readStepSize(field["lr"], method),
+               .beta = {},
+               .batch = {},
+               .typedRule = typedRule};
   for (const Parameter& parameter : method.parameters) {
     const Field value = field[parameter.key];
     if (parameter.schedulable && value.exists() && value.json().is_object()) {
@@ -199,6 +215,9 @@ Json toJson(const SearchChoice& search) {
 Json toJson(const RunSpec& spec) {
   const Method& method = *spec.method;
   Json json{{"method", method.key}};
+  if (method.isTyped) {
+    json["rule"] = static_cast<const TypedRule&>(method).text;
+  }
   if (const auto* schedule = std::get_if<Schedule>(&spec.lr)) {
     json["lr"] = toJson(*schedule);
   } else if (const auto* search = std::get_if<SearchChoice>(&spec.lr)) {

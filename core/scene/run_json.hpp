@@ -19,6 +19,8 @@ std::span<const Parameter> batchParameters();
 
 const Method& readMethod(const Field& field);
 
+std::shared_ptr<const Method> readTypedRule(const Field& field);
+
 /// Reads everything of a run but its `start` and `label`.
 RunSpec readRun(const Field& field, const Problem& problem);
 

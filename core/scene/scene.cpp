@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "problems/problem.hpp"
 #include "scene/challenge_json.hpp"
 #include "scene/run_json.hpp"
 #include "scene/view_json.hpp"
@@ -58,11 +59,16 @@ Scene readScene(const Field& field, const StatedProblem* known) {
   checkVersion(field["version"]);
   field.allowOnly({"version", "problem", "start", "steps", "tolerance", "seed", "runs", "view", "challenge"});
   Scene scene;
-  scene.stated = known != nullptr ? *known : readProblem(field["problem"], field["start"].numbers().size());
+  scene.stated = known != nullptr
+                     ? *known
+                     : readProblem(field["problem"], field["start"].exists() ? field["start"].numbers().size() : 0);
   const Problem& problem = *scene.stated.problem;
-  scene.start = readPoint(field["start"], problem);
-  scene.stopping = readStopping(field);
   scene.seed = readSeed(field);
+  scene.start = field["start"].exists() ? std::vector<double>() : problem.usualStart(scene.seed);
+  if (scene.start.empty()) {
+    scene.start = readPoint(field["start"], problem);
+  }
+  scene.stopping = readStopping(field);
   scene.complete = {{"start", scene.start},
                     {"steps", scene.stopping.steps},
                     {"tolerance", scene.stopping.tolerance},
@@ -86,7 +92,7 @@ Scene readScene(const Field& field, const StatedProblem* known) {
   }
   checkHistorySize(field["steps"], scene);
   if (field["challenge"].exists()) {
-    scene.complete["challenge"] = readChallenge(field["challenge"], problem, runs.size());
+    scene.complete["challenge"] = readChallenge(field["challenge"], scene);
   }
 
   if (const Field view = field["view"]; view.exists()) {

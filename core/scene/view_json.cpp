@@ -5,6 +5,7 @@
 #include "formula/names.hpp"
 #include "landscape/levels.hpp"
 #include "methods/method.hpp"
+#include "scene/plane_queries.hpp"
 #include "steps/schedule.hpp"
 #include "steps/search.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 using Type = Parameter::Type;
 
-constexpr std::array parameters{
+constexpr std::array viewFields{
     Parameter{.key = "spacing",
               .label = "contour spacing",
               .help = "Even levels, levels logarithmic above the minimum, or levels that share the area equally.",
@@ -88,10 +89,11 @@ constexpr std::array parameters{
 constexpr auto controls = std::to_array<std::string_view>({"playback", "position", "start", "zoom", "legend", "runs",
                                                            "choices", "constants", "steps", "seed", "open", "share"});
 
-constexpr auto panels = std::to_array<std::string_view>({"chart", "table", "scoreboard", "step", "direction", "line",
-                                                         "curvature", "memory", "data", "batch-contours", "surface",
-                                                         "arrows", "basins", "sweep", "finder", "cloud", "variance"});
-constexpr auto series = std::to_array<std::string_view>({"loss", "gap", "validation", "gradient", "lr", "beta"});
+constexpr auto panels = std::to_array<std::string_view>(
+    {"chart", "table", "scoreboard", "step", "direction", "line", "curvature", "memory", "data", "batch-contours",
+     "surface", "arrows", "timing", "basins", "sweep", "finder", "cloud", "variance"});
+constexpr auto series =
+    std::to_array<std::string_view>({"loss", "gap", "validation", "both", "gradient", "lr", "beta"});
 constexpr auto axes = std::to_array<std::string_view>({"steps", "epochs", "evaluations"});
 
 bool hasNumber(std::span<const Parameter> list, std::string_view key) {
@@ -101,6 +103,7 @@ bool hasNumber(std::span<const Parameter> list, std::string_view key) {
 
 /// Whether some run could have a number there. It need not be a run of this scene, whose methods may be switched.
 bool isSettingOfRuns(std::string_view path) {
+  const std::size_t whole = path.size();
   constexpr std::string_view opening = "runs[";
   const std::size_t end = std::min(path.find_first_not_of("0123456789", opening.size()), path.size());
   if (path.starts_with(opening) && end > opening.size() && path.substr(end).starts_with("].")) {
@@ -115,7 +118,9 @@ bool isSettingOfRuns(std::string_view path) {
     return std::ranges::any_of(scheduleKinds(), has) ||
            std::ranges::any_of(searchKinds(), [&](const SearchKind* kind) { return has(*kind); });
   }
-  return path == "lr" || path == "batch.size" || (dot == std::string_view::npos && std::ranges::any_of(methods(), has));
+  // A typed rule's settings can have any name, so those need their run named.
+  return (path.size() < whole && canonicalName(path)) || path == "lr" || path == "batch.size" ||
+         (dot == std::string_view::npos && std::ranges::any_of(methods(), has));
 }
 
 void checkControl(const Field& control) {
@@ -148,23 +153,33 @@ void checkSweep(const Field& sweep) {
 } // namespace
 
 std::span<const std::string_view> controlNames() { return controls; }
-std::span<const Parameter> viewParameters() { return parameters; }
+std::span<const Parameter> viewParameters() { return viewFields; }
 std::span<const std::string_view> panelNames() { return panels; }
 std::span<const std::string_view> chartSeriesNames() { return series; }
 std::span<const std::string_view> chartAxisNames() { return axes; }
 
 void checkView(const Field& view) {
-  view.allowOnly({"window", "show", "chart", "against", "sliders", "controls", "caption", "alt", "sweep"}, parameters);
+  view.allowOnly(
+      {"window", "show", "chart", "against", "sliders", "plane", "axes", "controls", "caption", "alt", "sweep"},
+      viewFields);
   if (view["sweep"].exists()) {
     checkSweep(view["sweep"]);
   }
-  for (const Parameter& parameter : parameters) {
+  for (const Parameter& parameter : viewFields) {
     if (view[parameter.key].exists()) {
       std::ignore = view[parameter.key].setting(parameter);
     }
   }
   for (const Field& panel : view["show"].exists() ? view["show"].items("a list of views") : std::vector<Field>()) {
     std::ignore = panel.choice(panels);
+  }
+  std::ignore = view["plane"].exists() ? view["plane"].choice(planeNames) : 0;
+  if (const Field chosen = view["axes"]; chosen.exists()) {
+    std::ignore = chosen.numbers({.low = 0, .high = limits::dimension - 1}, true);
+    if (const std::vector<double> pair = chosen.numbersOfLength(2, "a variable's index for each axis");
+        pair[0] == pair[1]) {
+      chosen.refuse("The two must differ.");
+    }
   }
   if (view["controls"].exists()) {
     std::ranges::for_each(view["controls"].items("a list of controls"), checkControl);

@@ -3,12 +3,12 @@
 namespace descent {
 namespace {
 
-Conditions conditionsOf(const Settings& settings) { return {.decrease = settings[1].number}; }
+Conditions armijoConditions(const Settings& settings) { return {.decrease = settings[1].number}; }
 
 class Armijo final : public Search {
 public:
   explicit Armijo(const Settings& settings)
-      : initial_(settings[0].number), shrink_(settings[2].number), conditions_(conditionsOf(settings)) {}
+      : initial_(settings[0].number), shrink_(settings[2].number), conditions_(armijoConditions(settings)) {}
 
   Verdict begin(const Line& line) override {
     line_ = line;
@@ -29,7 +29,7 @@ private:
   Line line_;
 };
 
-constexpr std::array parameters{
+constexpr std::array armijoParameters{
     Parameter{.key = "initial",
               .label = "first trial",
               .help = "The step size tried first.",
@@ -51,9 +51,11 @@ constinit const SearchKind armijoSearch{
     .key = "armijo",
     .name = "Backtracking (Armijo)",
     .equation = "the first of initial·shrinkⁿ with φ(α) ≤ φ(0) + cαφ′(0)",
-    .parameters = parameters,
+    .parameters = armijoParameters,
     .make = [](const Settings& settings) -> std::unique_ptr<Search> { return std::make_unique<Armijo>(settings); },
-    .conditions = conditionsOf,
+    .conditions = armijoConditions,
+    .trials =
+        [](const Settings& settings) { return std::min<double>(longestSearch, 1 - 28 / std::log(settings[2].number)); },
 };
 
 } // namespace descent

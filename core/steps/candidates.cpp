@@ -31,11 +31,11 @@ private:
   Trial best_;
 };
 
-constexpr std::array parameters{Parameter{.key = "values",
-                                          .label = "candidates",
-                                          .help = "The step sizes to try.",
-                                          .type = Parameter::Type::Reals,
-                                          .range = positive}};
+constexpr std::array candidateParameters{Parameter{.key = "values",
+                                                   .label = "candidates",
+                                                   .help = "The step sizes to try.",
+                                                   .type = Parameter::Type::Reals,
+                                                   .range = positive}};
 
 } // namespace
 
@@ -43,8 +43,9 @@ constinit const SearchKind candidatesSearch{
     .key = "candidates",
     .name = "Best of a list",
     .equation = "the value with the lowest φ, the first on a tie, even if it goes uphill",
-    .parameters = parameters,
+    .parameters = candidateParameters,
     .make = [](const Settings& settings) -> std::unique_ptr<Search> { return std::make_unique<Candidates>(settings); },
+    .trials = [](const Settings& settings) { return static_cast<double>(settings[0].list.size()); },
     .check = [](const Settings& settings) -> std::optional<Objection> {
       const std::size_t count = settings[0].list.size();
       return count >= 1 && count <= 1000 ? std::nullopt

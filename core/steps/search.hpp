@@ -64,6 +64,9 @@ constexpr Parameter decreaseAsked(std::string_view key) {
           .slider = logSlider(1e-4, 0.9)};
 }
 
+/// A search is given up after this many trials: enough to cross the whole range of doubles by factors of 0.99.
+inline constexpr int longestSearch = 150'000;
+
 struct SearchKind {
   std::string_view key;
   std::string_view name;
@@ -73,6 +76,8 @@ struct SearchKind {
 
   std::unique_ptr<Search> (*make)(const Settings&) = nullptr;
   Conditions (*conditions)(const Settings&) = nullptr;
+  /// About the most trials in one search.
+  double (*trials)(const Settings&) = [](const Settings&) { return 40.0; };
   std::optional<Objection> (*check)(const Settings&) = nullptr;
 };
 

@@ -70,9 +70,6 @@ public:
   Lanes<W> expectedFall = Lanes<W>::Zero(); ///< αφ′(0) of each lane's last step.
 
 private:
-  /// Enough to cross the whole range of doubles by factors of 0.99.
-  static constexpr int mostTrials = 150'000;
-
   [[nodiscard]] Line lineOf(const Start& start, int lane) const {
     double size = 1;
     double speed = 0;
@@ -116,7 +113,7 @@ private:
   Verdict oversee(const Verdict& verdict, const Trial& trial, int trials, int lane) {
     poles_[lane].see(trial);
     if (verdict.kind == Verdict::Kind::Try) {
-      return trials < mostTrials ? verdict : noStep;
+      return trials < longestSearch ? verdict : noStep;
     }
     metPole[lane] = metPole[lane] || poles_[lane].isPole();
     return metPole[lane] ? noStep : verdict;

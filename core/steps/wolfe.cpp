@@ -5,7 +5,7 @@
 namespace descent {
 namespace {
 
-Conditions conditionsOf(const Settings& settings) { return {settings[0].number, settings[1].number}; }
+Conditions wolfeConditions(const Settings& settings) { return {settings[0].number, settings[1].number}; }
 
 /// Where the cubic through both trials is lowest, as a share of the way from a to b; NaN if nowhere.
 double cubicMinimum(const Trial& a, const Trial& b) {
@@ -20,7 +20,7 @@ double cubicMinimum(const Trial& a, const Trial& b) {
 /// Grows α until an acceptable one is enclosed, and then narrows in on it.
 class Wolfe final : public Search {
 public:
-  explicit Wolfe(const Settings& settings) : conditions_(conditionsOf(settings)) {}
+  explicit Wolfe(const Settings& settings) : conditions_(wolfeConditions(settings)) {}
 
   Verdict begin(const Line& line) override {
     line_ = line;
@@ -79,7 +79,7 @@ private:
   std::optional<Trial> other_; ///< The far end of the bracket, once there is one.
 };
 
-constexpr std::array parameters{
+constexpr std::array wolfeParameters{
     decreaseAsked("c1"),
     Parameter{.key = "c2",
               .label = "slope left",
@@ -96,10 +96,10 @@ constinit const SearchKind wolfeSearch{
     .key = "wolfe",
     .name = "Strong Wolfe",
     .equation = "an α with φ(α) ≤ φ(0) + c₁αφ′(0) and |φ′(α)| ≤ c₂|φ′(0)|",
-    .parameters = parameters,
+    .parameters = wolfeParameters,
     .needsSlope = true,
     .make = [](const Settings& settings) -> std::unique_ptr<Search> { return std::make_unique<Wolfe>(settings); },
-    .conditions = conditionsOf,
+    .conditions = wolfeConditions,
     .check = [](const Settings& settings) -> std::optional<Objection> {
       return settings[0].number < settings[1].number ? std::nullopt
                                                      : std::optional(Objection{"c1", "Must be below c2."});

@@ -102,10 +102,10 @@ struct LevenbergMarquardt {
         }
       }
       step.follow();
-      step.meter.objective->value(step.next, step.meter.rows, step.probeLoss);
+      step.probe = step.next;
+      step.lossAtProbe(trying);
       for (int lane = 0; lane < W; ++lane) {
         if (trying[lane]) {
-          step.meter.charge(lane, {.loss = 1});
           const double share = (step.loss[lane] - step.probeLoss[lane]) / proposals[lane].expectedFall;
           trying[lane] = !judge(share, proposals[lane], step.memory[2][0][lane]);
         }

@@ -1,0 +1,5 @@
+foreach(subject formula rule scene)
+  add_executable(${subject}_fuzz ${subject}_fuzz.cpp)
+  target_link_libraries(${subject}_fuzz PRIVATE descent_core)
+  target_link_options(${subject}_fuzz PRIVATE -fsanitize=fuzzer)
+endforeach()
