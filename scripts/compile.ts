@@ -25,13 +25,23 @@ export async function compileWasm(tools: Toolchain): Promise<void> {
   await cmake(tools, "build/wasm", ["emcmake", "cmake"]);
 }
 
+const sanitized = [
+  "cmake",
+  "-DCMAKE_CXX_COMPILER=clang++",
+  "-DCMAKE_BUILD_TYPE=Debug",
+  "-DDESCENT_SANITIZE=ON",
+] as const;
+
 export async function compileNative(tools: Toolchain): Promise<void> {
   announce("Compiling the core and its tests natively, with AddressSanitizer and UndefinedBehaviorSanitizer");
-  await cmake(tools, "build/native", [
-    "cmake",
-    "-DCMAKE_CXX_COMPILER=clang++",
-    "-DCMAKE_BUILD_TYPE=Debug",
-    "-DCMAKE_CXX_FLAGS_DEBUG=-gline-tables-only",
-    "-DDESCENT_SANITIZE=ON",
+  await cmake(tools, "build/native", [...sanitized, "-DCMAKE_CXX_FLAGS_DEBUG=-gline-tables-only"]);
+}
+
+export async function compileFuzzers(tools: Toolchain): Promise<void> {
+  announce("Compiling the fuzzers, with AddressSanitizer and UndefinedBehaviorSanitizer");
+  await cmake(tools, "build/fuzz", [
+    ...sanitized,
+    "-DCMAKE_CXX_FLAGS_DEBUG=-O1 -gline-tables-only",
+    "-DDESCENT_FUZZ=ON",
   ]);
 }

@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import type { Catalogue, CatalogueEntry, Method, Parameter } from "../wasm/replies.ts";
 import { methodsPage } from "./manual.ts";
+import { split } from "./split.ts";
 import type { Toolchain } from "./toolchain.ts";
 
 const folder = "wasm/generated";
@@ -26,12 +28,15 @@ function stepSizeField({ stepSize, takesSearch }: Method): string {
   return `lr${stepSize === "required" ? "" : "?"}: number | Schedule${takesSearch ? " | LineSearch" : ""}; batch?: Batch;`;
 }
 
+const typedFields =
+  "/** Assignments, one to a line. Each free name in them is a further field. */ rule?: string; [setting: string]: unknown;";
+
 function typesOf(catalogue: Catalogue): string {
   const kinds = (entries: CatalogueEntry[]) =>
     entries.map(({ key, parameters }) => `{ kind: "${key}"; ${fields(parameters)} }`).join("\n| ");
   const runs = catalogue.methods.map(
     (method) =>
-      `{ /** ${method.summary} */ method: "${method.key}"; ${stepSizeField(method)} ${fields(method.parameters)} }`,
+      `{ /** ${method.summary} */ method: "${method.key}"; ${stepSizeField(method)} ${fields(method.parameters)} ${method.isTyped ? typedFields : ""} }`,
   );
   return `export type Schedule = (${kinds(catalogue.schedules)}) & { ${fields(catalogue.timing)} };
 export type LineSearch = ${kinds(catalogue.searches)};
@@ -51,9 +56,14 @@ show?: readonly Panel[]; chart?: Series; against?: Axis }
 export async function generate({ env }: Toolchain): Promise<void> {
   mkdirSync(folder, { recursive: true });
   for (const file of ["engine.mjs", "engine.d.mts"]) copyFileSync(`build/wasm/wasm/${file}`, `${folder}/${file}`);
-  // Compressed first, because base64 hides the repetition in wasm from a server's gzip.
-  const packed = execFileSync("zstd", ["-19", "--stdout", "build/wasm/wasm/engine.wasm"], { env }).toString("base64");
-  writeFileSync(`${folder}/bytes.ts`, `export const packedWasm: string = "${packed}";\n`);
+  const parts = split("build/wasm/wasm/engine.wasm", env);
+  const build = createHash("sha256").update(Buffer.concat(parts)).digest("hex").slice(0, 12);
+  ["first", "rest"].forEach((name, part) => {
+    // Compressed first, because base64 hides the repetition in wasm from a server's gzip.
+    const packed = execFileSync("zstd", ["-19", "--stdout"], { env, input: parts[part] }).toString("base64");
+    const declaration = `export const ${name}Part: { build: string; packed: string }`;
+    writeFileSync(`${folder}/${name}-part.ts`, `${declaration} = ${JSON.stringify({ build, packed })};\n`);
+  });
   const presets = readdirSync("core/presets")
     .sort()
     .map((file): unknown => JSON.parse(readFileSync(`core/presets/${file}`, "utf8")));

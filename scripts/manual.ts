@@ -58,7 +58,7 @@ With \`cg\`, the default of \`c2\` is 0.1.
 
 ${rules(searches, "It takes")}## Batches
 
-A run of a \`fit\` problem may have a \`batch\`:
+A run of a \`fit\` or a \`network\` may have a \`batch\`:
 
 ${fields(batch).trimEnd()}
 `;

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { findChromium, findFirefox } from "./browsers.ts";
 import { bundle } from "./bundle.ts";
 import { compileNative, compileWasm } from "./compile.ts";
+import { fuzz } from "./fuzz.ts";
 import { generate } from "./generate.ts";
 import { format, lint } from "./lint.ts";
 import { serve } from "../web/cli/serve.ts";
@@ -60,6 +61,10 @@ const tasks: Record<string, (tools: Toolchain) => Promise<void>> = {
     await test(tools);
     const programs = { READERS: await tools.forTests("readers"), PUBLISHERS: await tools.forTests("publishers") };
     await testFolder("tests/full", { ...browsers, ...programs });
+  },
+  async fuzz(tools) {
+    await build(tools);
+    await fuzz(tools, Number(process.env.FUZZ_SECONDS ?? 600));
   },
   async bench(tools) {
     const CHROMIUM = await findChromium();

@@ -11,6 +11,9 @@ target_link_options(
   -sENVIRONMENT=web
   -sINCOMING_MODULE_JS_API=wasmBinary,locateFile
   -Oz
+  # scripts/split.ts parts the module by its functions' names, and the second part imports from the first.
+  --profiling-funcs
+  -sEXPORTED_RUNTIME_METHODS=wasmExports
   -Wl,--wrap=strtod
   -sFILESYSTEM=0
   # So that figures are drawn before the page has loaded, which is when a headless browser prints it.

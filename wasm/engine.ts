@@ -1,13 +1,8 @@
-import { strToU8 } from "fflate";
-import { decompress } from "fzstd";
-import { packedWasm } from "./generated/bytes.ts";
-import { instantiate, type Engine } from "./instance.ts";
+import { addRest, loadFirstPart } from "./first-engine.ts";
+import { restPart } from "./generated/rest-part.ts";
+import type { Engine } from "./instance.ts";
 
 export type { Engine };
 
-let loading: Promise<Engine> | undefined;
-
-/** The one wasm instance of this page or process. Everything on it is synchronous. */
-export function loadEngine(): Promise<Engine> {
-  return (loading ??= Promise.resolve().then(() => instantiate(decompress(strToU8(atob(packedWasm), true)))));
-}
+/** The whole engine. */
+export const loadEngine = async (): Promise<Engine> => addRest(await loadFirstPart(), restPart);

@@ -54,6 +54,9 @@ export interface Step extends DescentTest {
   parts: { name: string; move: number[] }[];
   /** Another place where the gradient was taken. */
   probe?: { name: string; move: number[]; gradient: number[] };
+  /** Sets of corners, before the step and after it; and points that were tried. */
+  outlines?: { name: string; moves: number[][] }[];
+  tried?: { name: string; moves: number[][] }[];
   /** The step size of each coordinate. */
   rates?: number[];
   /** The quadratic whose flat point the step aims at. */

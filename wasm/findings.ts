@@ -1,5 +1,5 @@
 import type { Status } from "./replies.ts";
-import type { Numbers, Problem, Run, Scene, SweepAxis, Window } from "./scene.ts";
+import type { Numbers, Problem, Run, SceneInput, SweepAxis, Window } from "./scene.ts";
 
 /** The core gives a status as its index here. */
 export const statuses = ["running", "converged", "max-steps", "stalled", "diverged", "undefined"] as const;
@@ -157,11 +157,11 @@ export interface Variance {
 /** For each kind of survey: what it is about, its options, what is known before it runs, and its result. */
 export interface Surveys {
   basins: { subject: BasinsRequest; options: { places?: Place[] }; plan: object; result: Packed<Basins> };
-  sweep: { subject: Scene; options: SweepOptions; plan: Record<"x" | "y", SettledAxis>; result: Packed<Sweep> };
-  finder: { subject: Scene; options: { run?: number }; plan: { now: number }; result: Packed<StepSizes> };
-  tune: { subject: Scene; options: object; plan: object; result: { best: (Trial | null)[] } };
-  cloud: { subject: Scene; options: CloudOptions; plan: object; result: Packed<Cloud> };
-  variance: { subject: Scene; options: VarianceOptions; plan: object; result: Variance };
+  sweep: { subject: SceneInput; options: SweepOptions; plan: Record<"x" | "y", SettledAxis>; result: Packed<Sweep> };
+  finder: { subject: SceneInput; options: { run?: number }; plan: { now: number }; result: Packed<StepSizes> };
+  tune: { subject: SceneInput; options: object; plan: object; result: { best: (Trial | null)[] } };
+  cloud: { subject: SceneInput; options: CloudOptions; plan: object; result: Packed<Cloud> };
+  variance: { subject: SceneInput; options: VarianceOptions; plan: object; result: Variance };
 }
 
 export type SurveyKind = keyof Surveys;

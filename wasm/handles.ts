@@ -4,7 +4,18 @@ import type { Place } from "./findings.ts";
 import type { ProblemHandle, RaceHandle } from "./generated/engine.mjs";
 import { encode, encodeApart, unwrap } from "./protocol.ts";
 import type * as Replies from "./replies.ts";
-import type { LineSearch, Numbers, Problem, Run, Scene, Schedule, Window } from "./scene.ts";
+import type {
+  Columns,
+  LineSearch,
+  Numbers,
+  PlaneKind,
+  Problem,
+  Run,
+  Scene,
+  SceneInput,
+  Schedule,
+  Window,
+} from "./scene.ts";
 
 export interface ContourRequest {
   window: Window;
@@ -40,14 +51,28 @@ export function borrowing<Owner extends { dispose(): void }, Result>(
   }
 }
 
+/** A function that is made from a problem, only to be drawn. */
+export type Derivation =
+  | { slice: Replies.Slice }
+  /** The piecewise cubic through values at the nodes of a grid. */
+  | { grid: { window: Window; columns: number; values: Numbers } }
+  /** A network's output, as a function of its inputs. */
+  | { prediction: { theta: Numbers; asProbability: boolean } };
+
 /** A compiled problem. Its memory is held until `dispose`. */
 export class Landscape {
   readonly handle: ProblemHandle;
   readonly facts: Replies.ProblemFacts;
 
-  constructor(engine: Engine, problem: Problem, dimension: number) {
+  constructor(engine: Engine, problem: Problem, dimension?: number);
+  constructor(engine: Engine, derivation: Derivation, from: Landscape);
+  constructor(engine: Engine, problem: Problem | Derivation, dimension: number | Landscape = 0) {
     const handle = (this.handle = new engine.ProblemHandle());
-    this.facts = opened(handle, () => handle.open(...encodeApart({ problem, dimension })));
+    this.facts = opened(handle, () =>
+      typeof dimension === "number"
+        ? handle.open(...encodeApart({ problem, dimension }))
+        : handle.derive(...encodeApart(problem), dimension.handle),
+    );
   }
 
   evaluate(point: Numbers, hessian = true): Replies.Evaluation {
@@ -57,9 +82,9 @@ export class Landscape {
     return { ...reply, value: reply.value[0] ?? NaN };
   }
 
-  /** The values and gradients at points given one after another. */
-  sample(points: Numbers): { values: Float64Array; gradients: Float64Array } {
-    return unwrap(this.handle.sample(encode({ points })));
+  /** The values, and if asked the gradients, at points given one after another. */
+  sample(points: Numbers, gradients = false): { values: Float64Array; gradients: Float64Array } {
+    return unwrap(this.handle.sample(encode({ points, gradients })));
   }
 
   contours(request: ContourRequest & { shading?: boolean }): Replies.PackedContours {
@@ -110,7 +135,12 @@ export class Race {
   readonly #handle: RaceHandle;
 
   /** A `landscape` stands in for the scene's problem, which is then not read again. */
-  constructor(engine: Engine, scene: Scene, options: RunOptions = {}, landscape?: Landscape) {
+  constructor(
+    engine: Engine,
+    scene: SceneInput,
+    options: RunOptions & { mostWork?: number } = {},
+    landscape?: Landscape,
+  ) {
     const handle = (this.#handle = new engine.RaceHandle());
     const problem = landscape?.handle ?? new engine.ProblemHandle();
     try {
@@ -126,8 +156,9 @@ export class Race {
     return unwrap<{ goesOn: boolean }>(this.#handle.advance(encode({ count }))).goesOn;
   }
 
-  result(run: number): Replies.RunResult<Replies.Status | "running"> {
-    return unwrap(this.#handle.result(encode({ run })));
+  /** One that `isHurried` goes without `endsAt` where finding that would hold up a page. */
+  result(run: number, isHurried = false): Replies.RunResult<Replies.Status | "running"> {
+    return unwrap(this.#handle.result(encode({ run, isHurried })));
   }
 
   /** `run` with a step size that suits this scene. */
@@ -140,12 +171,22 @@ export class Race {
     return unwrap<{ window: Window }>(this.#handle.frame("{}")).window;
   }
 
+  /** The same, stretched to suit the curvature where the first run ends if that is far from even. */
+  stretchedFrame(): { window: Window; isEven: boolean } {
+    return unwrap(this.#handle.frame(encode({ stretches: true })));
+  }
+
+  /** Unless it is one of `coordinates`, the plane passes through the end of `run`. */
+  plane(kind: PlaneKind, axes: readonly number[], run: number): Replies.Projection {
+    return unwrap(this.#handle.plane(encode({ kind, axes, run })));
+  }
+
   outcome(run: number): Explained.Outcome {
     return unwrap(this.#handle.outcome(encode({ run })));
   }
 
   /** A change that has been tried on this run and seen to help. It takes several runs to find. */
-  remedy(run: number, window: Window): Explained.Remedy | undefined {
+  remedy(run: number, window?: Window): Explained.Remedy | undefined {
     return unwrap<{ remedy?: Explained.Remedy }>(this.#handle.remedy(encode({ run, window }))).remedy;
   }
 
@@ -185,6 +226,19 @@ export function catalogueOf(engine: Engine): Replies.Catalogue {
 /** Sorts a formula's names into variables and constants. For a model, pass its data's columns. */
 export function namesOf(engine: Engine, text: string, columns: string[] = []): Replies.FormulaNames {
   return unwrap(engine.formula(encode({ text, columns })));
+}
+
+/** The method that a typed rule makes. Throws if it is refused. */
+export function methodOfRule(engine: Engine, rule: string): Replies.Method {
+  return unwrap(engine.method(encode({ rule })));
+}
+
+/** Holds out a seeded share of the rows, and gives the named columns mean 0 and deviation 1 in the rest. */
+export function prepare(
+  engine: Engine,
+  request: { data: Columns; holdOut: number; seed: number; standardise: string[] },
+): Replies.Prepared {
+  return unwrap(engine.prepare(...encodeApart(request)));
 }
 
 /** A line of an update rule, parsed. */

@@ -2,7 +2,7 @@ import { loadEngine } from "./engine.ts";
 import { borrowing, catalogueOf, Landscape, Race, type ContourRequest, type RunOptions } from "./handles.ts";
 import { allPresets } from "./presets.ts";
 import type { Catalogue, Evaluation, Preset, RunResult } from "./replies.ts";
-import type { Numbers, Problem, Run, Scene } from "./scene.ts";
+import type { Numbers, Problem, Run, SceneInput } from "./scene.ts";
 
 export { InputError } from "./protocol.ts";
 export type { ContourRequest, RunOptions } from "./handles.ts";
@@ -24,7 +24,7 @@ export type {
 } from "./findings.ts";
 
 /** Runs each of a scene's runs to its end. */
-export async function run(scene: Scene, options?: RunOptions): Promise<{ runs: RunResult[] }> {
+export async function run(scene: SceneInput, options?: RunOptions): Promise<{ runs: RunResult[] }> {
   return borrowing(new Race(await loadEngine(), scene, options), (race) => {
     race.advance();
     return { runs: race.settled.runs.map((_, index) => race.result(index) as RunResult) };
@@ -61,7 +61,7 @@ export async function contours(wanted: ContourRequest & { problem: Problem }): P
 }
 
 /** A run of the given method with the step size that the page would start it at, in this scene. */
-export async function suggest(scene: Scene, draft: Pick<Run, "method"> & Partial<Run>): Promise<Run> {
+export async function suggest(scene: SceneInput, draft: Pick<Run, "method"> & Partial<Run>): Promise<Run> {
   return borrowing(new Race(await loadEngine(), scene), (race) => race.suggest(draft));
 }
 
@@ -71,6 +71,9 @@ export async function catalogue(): Promise<Catalogue> {
 }
 
 /** Ready-made scenes. */
-export function presets(): Promise<Preset[]> {
-  return Promise.resolve(allPresets());
+export async function presets(): Promise<Preset[]> {
+  const engine = await loadEngine();
+  const startOf = (scene: SceneInput) =>
+    scene.start ?? borrowing(new Race(engine, scene), (race) => race.settled.start);
+  return allPresets().map((preset) => ({ ...preset, scene: { ...preset.scene, start: startOf(preset.scene) } }));
 }

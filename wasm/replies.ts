@@ -1,4 +1,4 @@
-import type { Problem, Scene } from "./scene.ts";
+import type { Problem, Scene, Window } from "./scene.ts";
 
 export type Status = "converged" | "max-steps" | "stalled" | "diverged" | "undefined";
 
@@ -64,9 +64,31 @@ export interface ProblemFacts {
   defaults: Partial<Problem>;
   rowCount: number;
   validationRowCount: number;
+  /** Rough nanoseconds for a value and gradient, and for the Hessian's eigenvectors. They depend on sizes alone. */
+  work: number;
+  curvatureWork: number;
   sumsRows: boolean;
   isLeastSquares: boolean;
   isQuadratic: boolean;
+}
+
+/** The points `origin` + x·`across` + y·`up`. The three are at right angles, and the last two have length 1. */
+export type Slice = Record<"origin" | "across" | "up", number[]>;
+
+export interface Projection {
+  slice: Slice;
+  /** Each run's x, y, x, y… */
+  paths?: Record<number, Float64Array>;
+  window: Window;
+  /** The Hessian's eigenvalues along the axes, or the share of the paths' variance along each. */
+  curvatures?: [number, number];
+  shares?: [number, number];
+}
+
+export interface Prepared {
+  data: Record<string, Float64Array>;
+  validation?: Record<string, Float64Array>;
+  scales: Record<string, { mean: number; deviation: number }>;
 }
 
 export interface FormulaNames {
@@ -143,6 +165,11 @@ export interface Method extends CatalogueEntry {
   summary: string;
   source: string;
   stepSize: "required" | "one" | "searched" | "own";
+  /** Whether each run has a `rule` of its own. */
+  isTyped: boolean;
+  /** Whether its rule works as typed text, with `typedForm` in place of any branches. */
+  canBeTyped: boolean;
+  typedForm: string;
   takesSearch: boolean;
   needsLeastSquares: boolean;
   rule: RuleLine[];

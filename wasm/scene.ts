@@ -22,21 +22,55 @@ export interface QuadraticProblem {
   c?: number;
 }
 
+/** ½θᵀΛθ, where Λ holds the `spectrum`; or if `turned`, the same bowl with every axis askew. */
+export interface SpectralProblem {
+  kind: "quadratic";
+  spectrum: Numbers | { dimension: number; min: number; max: number; spacing?: "log" | "even" };
+  turned?: boolean;
+}
+
 export type Columns = Readonly<Record<string, Numbers>>;
 
-export interface FitProblem {
-  kind: "fit";
-  /** A formula in the parameters and the names of columns. */
-  model: string;
-  parameters: readonly string[];
-  data: Columns;
+interface OnRows {
   target?: string;
   loss?: "squared" | "half-squared" | "logistic";
   reduction?: "mean" | "sum";
   validation?: Columns;
 }
 
-export type Problem = FormulaProblem | QuadraticProblem | FitProblem;
+export interface FitProblem extends OnRows {
+  kind: "fit";
+  /** A formula in the parameters and the names of columns. */
+  model: string;
+  parameters: readonly string[];
+  data: Columns;
+}
+
+export interface MadeUpData {
+  make: "moons" | "circles" | "xor" | "spiral" | "wave";
+  rows?: number;
+  validationRows?: number;
+  noise?: number;
+  seed?: number;
+}
+
+/** A multilayer perceptron with one output. */
+export interface NetworkProblem<Data = Columns | MadeUpData> extends OnRows {
+  kind: "network";
+  /** The width of each hidden layer. */
+  hidden: readonly number[];
+  activation?: "tanh" | "relu" | "sigmoid";
+  /** By default, every column but the target. */
+  inputs?: readonly string[];
+  data: Data;
+}
+
+export type Problem = FormulaProblem | QuadraticProblem | SpectralProblem | FitProblem | NetworkProblem;
+
+/** A problem with rows, once its defaults are written out. */
+export type DataProblem = FitProblem | NetworkProblem<Columns>;
+
+export type PlaneKind = "coordinates" | "hessian" | "paths";
 
 /** A number to vary, and over what. Whatever is left out is chosen to suit the run. */
 export interface SweepAxis {
@@ -50,6 +84,10 @@ export interface SweepAxis {
 /** How a figure shows its scene. Nothing here changes a number. */
 export interface View extends ViewOptions {
   window?: Window;
+  /** With more than two variables: the plane that the map shows. */
+  plane?: PlaneKind;
+  /** The indices of the two variables in a plane of `coordinates`. */
+  axes?: readonly [number, number];
   /** The controls of an embedded figure. A setting of the runs, such as `lr` or `runs[1].beta`, gets a slider. */
   controls?: readonly (Control | (string & {}))[];
   /** The axes and colouring of the hyperparameter map. */
@@ -82,3 +120,6 @@ export interface Scene {
   view?: View;
   challenge?: Challenge;
 }
+
+/** A network or a spectrum has a start of its own, so its scene may leave that out. */
+export type SceneInput = Omit<Scene, "start"> & { start?: Numbers };

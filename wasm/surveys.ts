@@ -3,7 +3,7 @@ import type * as Found from "./findings.ts";
 import { statuses } from "./findings.ts";
 import { borrowing } from "./handles.ts";
 import type { Status } from "./replies.ts";
-import type { Scene } from "./scene.ts";
+import type { Scene, SceneInput } from "./scene.ts";
 import { Survey, tunedRuns, withSetup } from "./survey.ts";
 
 export interface Watch {
@@ -58,7 +58,7 @@ export async function basins(request: Found.BasinsRequest, watch?: Watch): Promi
 }
 
 /** One of a scene's runs, again for each pair of values of two settings. */
-export async function sweep(scene: Scene, options: Found.SweepOptions = {}, watch?: Watch): Promise<Found.Sweep> {
+export async function sweep(scene: SceneInput, options: Found.SweepOptions = {}, watch?: Watch): Promise<Found.Sweep> {
   return unpack(await answer({ kind: "sweep", subject: scene, options }, watch));
 }
 
@@ -71,7 +71,7 @@ export async function sceneAt(scene: Scene, options: Found.SweepOptions, x: numb
 
 /** Tries step sizes for one of a scene's runs: powers of ten, and then fine steps round the best. */
 export async function findStepSize(
-  scene: Scene,
+  scene: SceneInput,
   options: { run?: number } = {},
   watch?: Watch,
 ): Promise<Found.StepSizes> {
@@ -81,19 +81,22 @@ export async function findStepSize(
 }
 
 /** The scene with each run's best step size and momentum for its steps, and how each then does. */
-export async function tune(scene: Scene, watch?: Watch): Promise<{ scene: Scene; best: (Found.Trial | null)[] }> {
+export async function tune<Given extends SceneInput>(
+  scene: Given,
+  watch?: Watch,
+): Promise<{ scene: Given; best: (Found.Trial | null)[] }> {
   const { best } = await answer({ kind: "tune", subject: scene, options: {} }, watch);
   return { scene: { ...scene, runs: tunedRuns(scene.runs, best) }, best };
 }
 
 /** One of a scene's runs in batches, again with each of many seeds. */
-export async function cloud(scene: Scene, options: Found.CloudOptions = {}, watch?: Watch): Promise<Found.Cloud> {
+export async function cloud(scene: SceneInput, options: Found.CloudOptions = {}, watch?: Watch): Promise<Found.Cloud> {
   return unpack(await answer({ kind: "cloud", subject: scene, options }, watch));
 }
 
 /** How far the gradient of a batch strays from the full one, for each batch size. */
 export function gradientVariance(
-  scene: Scene,
+  scene: SceneInput,
   options: Found.VarianceOptions = {},
   watch?: Watch,
 ): Promise<Found.Variance> {

@@ -1,6 +1,8 @@
 import { unsafeCSS } from "lit";
+import { restPart } from "../../wasm/generated/rest-part.ts";
 import challengeStyles from "../challenge/challenge.css";
 import { ChallengeDesk } from "../challenge/desk.ts";
+import dataStyles from "../data/data.css";
 import formStyles from "../editor/forms.css";
 import layoutStyles from "../editor/layout.css";
 import { workbench } from "../editor/workbench.ts";
@@ -25,8 +27,11 @@ export function start(address: string): void {
   crew.size = Math.min(mostWorkers, navigator.hardwareConcurrency || 2);
   extend({
     script: "descent-lab-extras",
+    restOfEngine: restPart,
     views,
-    styles: unsafeCSS(layoutStyles + formStyles + panelStyles + surveyStyles + shareStyles + challengeStyles),
+    styles: unsafeCSS(
+      layoutStyles + formStyles + panelStyles + surveyStyles + shareStyles + challengeStyles + dataStyles,
+    ),
     workbench,
     desk: (host) => new ChallengeDesk(host),
     shareDialog: (host) => new ShareDialog(host, [chart, ...views]),

@@ -1,5 +1,6 @@
 import { html, LitElement, nothing, unsafeCSS, type TemplateResult } from "lit";
-import { loadEngine, type Engine } from "../../wasm/engine.ts";
+import type { Engine } from "../../wasm/engine.ts";
+import { loadFirstPart } from "../../wasm/first-engine.ts";
 import type { Scene } from "../../wasm/scene.ts";
 import type { Plot } from "../draw/plot-element.ts";
 import { isPrinting, reachedShare, unwatch, watch } from "../draw/presence.ts";
@@ -20,6 +21,8 @@ import { stateOf, type FigureState } from "./state.ts";
 
 const prefersDark = matchMedia("screen and (prefers-color-scheme: dark)");
 const projectorZoom = 1.5;
+/** A step cannot be sliced, so one step of all the runs may take about a second at most. */
+const mostWork = 1e9;
 /** Milliseconds that printing waits for a figure's long run. */
 const printingPatience = 1000;
 
@@ -28,7 +31,7 @@ const lingering = 400;
 
 async function startEngine(): Promise<Engine> {
   try {
-    return await loadEngine();
+    return await loadFirstPart();
   } catch (cause) {
     throw new Error("This figure needs WebAssembly, which this browser or this page has switched off, or lacks.", {
       cause,
@@ -56,11 +59,13 @@ export class Figure extends LitElement {
     return [...super.observedAttributes, "scene", ...viewAttributes];
   }
 
-  static readonly engine = loadEngine;
+  static async engine(): Promise<Engine> {
+    await load("descent-lab-extras", undefined);
+    return loadFirstPart();
+  }
 
   static extend(extension: Extension): void {
-    register(extension);
-    for (const figure of Figure.#connected) figure.requestUpdate();
+    void register(extension).then(() => Figure.#connected.forEach((figure) => figure.requestUpdate()));
   }
 
   #assembly: Assembly | undefined;
@@ -260,7 +265,7 @@ export class Figure extends LitElement {
   }
 
   #assemble(engine: Engine, scene: Scene): void {
-    const lab = new Lab(engine, scene, this.#refresh, this.playground ? ["chart", "table"] : ["chart"]);
+    const lab = new Lab(engine, scene, this.#refresh, this.playground ? ["chart", "table"] : ["chart"], mostWork);
     const [currentTheme, currentSite] = [() => this.#currentTheme(), () => this.#site];
     const host: PageHost = {
       lab,

@@ -1,5 +1,6 @@
 import type { CSSResult, TemplateResult } from "lit";
 import type { Engine } from "../../wasm/engine.ts";
+import type { Part } from "../../wasm/first-engine.ts";
 import type { Challenge, Control, Panel } from "../../wasm/scene.ts";
 import type { Frame } from "../draw/frame.ts";
 import type { Picture, Point, Shape } from "../draw/shapes.ts";
@@ -14,6 +15,8 @@ export interface Host {
   readonly playground: boolean;
   /** The pixels worth computing for each of a picture's. */
   readonly density: number;
+  /** Whether it is drawn once, for a file, and so cannot be refined later. */
+  readonly isStill?: boolean;
   offers(control: Control): boolean;
   requestUpdate(): void;
 }
@@ -36,6 +39,8 @@ export interface MapContext {
   frame: Frame;
   /** Where a point is; for one variable, on the curve. */
   place: (point: ArrayLike<number>) => Point;
+  /** A move among the variables, in pixels. */
+  pixelsOf: (move: ArrayLike<number>) => Point;
   /** The contour lines or the curve, for a view that covers the ground. */
   contours: () => Shape[];
 }
@@ -99,6 +104,7 @@ export interface Extension {
   script: Script;
   /** The function that the build wraps the script in. Its text goes into a self-contained page. */
   source: () => void;
+  restOfEngine?: Part;
   views?: ViewKind[];
   styles?: CSSResult;
   workbench?: (host: PageHost) => Workbench;
@@ -108,7 +114,7 @@ export interface Extension {
 }
 
 export interface FigureClass {
-  /** The page's one engine. */
+  /** The page's one engine, whole. */
   engine(): Promise<Engine>;
   extend(extension: Extension): void;
 }

@@ -1,3 +1,4 @@
+import { addRest, loadFirstPart } from "../../wasm/first-engine.ts";
 import type { Extension, Script, ViewKind } from "./registry.ts";
 
 const source = (document.currentScript as HTMLScriptElement | null)?.src ?? "";
@@ -9,7 +10,15 @@ export const extensions = new Map<Script, Extension>();
 export const viewKinds: ViewKind[] = [];
 const loading = new Map<Script, Promise<Extension>>();
 
-export function register(extension: Extension): void {
+/** Why a script that arrived could not be used. */
+const faults = new Map<Script, unknown>();
+
+export async function register(extension: Extension): Promise<void> {
+  try {
+    if (extension.restOfEngine) addRest(await loadFirstPart(), extension.restOfEngine);
+  } catch (error) {
+    return void faults.set(extension.script, error);
+  }
   if (extensions.has(extension.script)) return;
   extensions.set(extension.script, extension);
   viewKinds.push(...(extension.views ?? []));
@@ -30,6 +39,7 @@ async function fetchScript(name: Script, folder: URL | undefined): Promise<Exten
   const extension = extensions.get(name);
   if (extension) return extension;
   loading.delete(name);
+  if (faults.has(name)) throw faults.get(name);
   throw new Error(`This needs ${name}.js, in the same folder as descent-lab.js or in a script tag of the page.`);
 }
 

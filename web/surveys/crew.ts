@@ -31,10 +31,10 @@ export class Crew {
     this.#share();
   }
 
-  #hire(binary: Uint8Array): void {
+  #hire(binaries: Uint8Array[]): void {
     for (let [start] = this.ways; start && this.#hands.length === 0; [start] = this.ways) {
       try {
-        while (this.#hands.length < this.size) this.#hands.push(new Hand(start(), binary, () => this.#share()));
+        while (this.#hands.length < this.size) this.#hands.push(new Hand(start(), binaries, () => this.#share()));
         return;
       } catch {
         this.ways.shift();
@@ -54,7 +54,7 @@ export class Crew {
         this.#rest = setTimeout(() => this.#hands.splice(0).forEach((hand) => hand.dismiss()), patience);
       return;
     }
-    this.#hire(first.engine.binary);
+    this.#hire(first.engine.binaries);
     const ready = this.#hands.filter((hand) => hand.state === "ready");
     if (ready.length > 0) for (const job of this.#jobs) job.release();
     else if (!this.#isSliceDue) {

@@ -12,7 +12,7 @@ export class Hand {
   /** `changed` hears whenever it could use an order, or is lost. */
   constructor(
     readonly worker: Worker,
-    binary: Uint8Array,
+    binaries: Uint8Array[],
     readonly changed: () => void,
   ) {
     worker.onmessage = ({ data }: MessageEvent<Report>) => data.ticket === this.#ticket && this.#hear(data);
@@ -21,7 +21,7 @@ export class Hand {
       this.dismiss();
       changed();
     };
-    this.#send({ binary });
+    this.#send({ binaries });
   }
 
   assign(job: Job, claim: Claim): void {

@@ -7,7 +7,7 @@ export interface Order {
   /** Reports carry it back, so that late ones can be told. */
   ticket: number;
   /** The first order has the wasm. */
-  binary?: Uint8Array;
+  binaries?: Uint8Array[];
   /** These two are sent only when they change. The question is without its problem. */
   landscape?: { problem: Problem; dimension: number };
   question?: Question;

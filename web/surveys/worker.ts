@@ -1,5 +1,5 @@
 import { Landscape } from "../../wasm/handles.ts";
-import { instantiate, type Engine } from "../../wasm/instance.ts";
+import { complete, instantiate, type Engine } from "../../wasm/instance.ts";
 import { Survey, type Stretch } from "../../wasm/survey.ts";
 import type { Order, Report } from "./messages.ts";
 
@@ -37,8 +37,9 @@ function work(stretch?: Stretch): void {
 }
 
 function follow(order: Order): void {
-  if (order.binary) {
-    engine = instantiate(order.binary);
+  const [first, rest] = order.binaries ?? [];
+  if (first && rest) {
+    complete((engine = instantiate(first)), rest);
     report({ ticket });
   }
   if (order.landscape) {
