@@ -26,7 +26,7 @@ test("links and files of format 1 open whole in the playground", async () => {
     await tab.choose("Preset", "ackley");
     const [chooser] = await Promise.all([
       tab.page.waitForEvent("filechooser"),
-      tab.button("Open a scene file").click(),
+      tab.button("Open a scene or data file").click(),
     ]);
     await chooser.setFiles(path);
     await tab.page.waitForFunction((steps) => document.querySelector("descent-lab").scene.steps === steps, saved.steps);

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Challenge } from "../../wasm/scene.ts";
+import { RuleEditor } from "../editor/rule-editor.ts";
 import type { Desk, PageHost } from "../figure/registry.ts";
 import { Memo } from "../lab/memo.ts";
 import { Copier } from "../share/copier.ts";
@@ -13,6 +14,7 @@ import { describeGoal, judge, type Verdict } from "./verdict.ts";
 /** Where a student works on a challenge: its goal, its open settings, the verdict and the answer link. */
 export class ChallengeDesk implements Desk {
   readonly #fields: Fields;
+  readonly #rule: RuleEditor;
   readonly #copier: Copier;
   readonly #verdict = new Memo<Verdict>();
   readonly #link = new Memo<string | undefined>();
@@ -20,6 +22,7 @@ export class ChallengeDesk implements Desk {
 
   constructor(readonly host: PageHost) {
     this.#fields = new Fields(host);
+    this.#rule = new RuleEditor(host);
     this.#copier = new Copier(host);
     // Views can edit the scene too, by dragging data or loading a cell of a map.
     host.lab.permits = (before, after) => {
@@ -41,7 +44,7 @@ export class ChallengeDesk implements Desk {
       <h2>Challenge</h2>
       <p class="goal">${describeGoal(challenge)}</p>
       ${display("The function", after(facts.rowCount > 0 ? "<mtext>prediction</mtext>" : "<mi>J</mi>", "=", facts.mathml))}
-      ${challengeForm(host, this.#fields, challenge)}
+      ${challengeForm(host, this.#fields, this.#rule, challenge)}
       <p class="verdict ${isMet ? "met" : ""}" role="status">
         <b>${isMet ? "Goal met." : isMet === false ? "Not yet." : ""}</b> ${reason}
       </p>

@@ -1,11 +1,14 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Method, Parameter } from "../../wasm/replies.ts";
 import type { Batch, Challenge, Run } from "../../wasm/scene.ts";
-import { startFields } from "../editor/problem.ts";
+import { startFields } from "../editor/start.ts";
 import { rateField, type Rate } from "../editor/rate.ts";
+import type { RuleEditor } from "../editor/rule-editor.ts";
 import type { Host } from "../figure/registry.ts";
+import { methodOf } from "../lab/methods.ts";
 import { constantSliders } from "../views/constants.ts";
 import type { Fields } from "../views/fields.ts";
+import { after, display } from "../views/math.ts";
 import { select } from "../views/select.ts";
 
 type Settings = Run & Record<string, unknown>;
@@ -14,17 +17,23 @@ type Settings = Run & Record<string, unknown>;
 const plainStepSize = 0.01;
 
 /** The controls for what a challenge leaves open, and no others. */
-export function challengeForm(host: Host, fields: Fields, { run: index = 0, editable }: Challenge): TemplateResult {
+export function challengeForm(
+  host: Host,
+  fields: Fields,
+  rule: RuleEditor,
+  { run: index = 0, editable }: Challenge,
+): TemplateResult {
   const { lab } = host;
   const { catalogue, landscape } = lab;
   const { scene } = lab.experiment;
   const run = scene.runs[index] as Settings;
-  const method = catalogue.methods.find(({ key }) => key === run.method) as Method;
+  const method = methodOf(lab, run);
   const may = (name: string) => editable.includes(name);
   const set = (key: string, value: unknown) => lab.editRun(index, { ...run, [key]: value }, key);
   const isSearched = catalogue.searches.some(({ key }) => key === (run.lr as Settings | undefined)?.kind);
 
   const canBecome = (other: Method) =>
+    (!other.isTyped || may("rule") || method.isTyped) &&
     (!other.needsLeastSquares || landscape.facts.isLeastSquares) &&
     (other.stepSize === "own"
       ? (may("lr") && (may("batch") || !run.batch)) || other === method
@@ -74,8 +83,9 @@ export function challengeForm(host: Host, fields: Fields, { run: index = 0, edit
       <span class="name">method</span
       >${may("method") ? select("Method", options, run.method, switchTo) : html`<span class="fixed">${method.name}</span>`}${fields.fault("method")}
     </div>
+    ${run.method !== "custom" ? nothing : may("rule") ? rule.render(index, run, false) : display("The update rule", ...method.rule.map(({ target, symbols }) => after(target, "←", symbols)))}
     ${may("lr") && method.stepSize !== "own" ? control(catalogue.stepSize) : nothing}
-    ${method.parameters.filter(({ key }) => may(key) || may("method")).map(control)}
+    ${method.parameters.filter(({ key }) => may(key) || may("method") || (method.isTyped && may("rule"))).map(control)}
     ${may("batch") && rowCount > 1 && method.stepSize !== "own" ? count("batch", "batch size", batch?.size ?? rowCount, (size) => set("batch", { ...batch, size }), rowCount) : nothing}
     ${may("constants") ? constantSliders(lab, fields) : nothing}
     ${may("start") ? startFields(host, fields, "start", run.start ?? scene.start, (start) => (run.start ? set("start", start) : lab.edit({ start }, "start"))) : nothing}

@@ -22,7 +22,10 @@ function runComparisons(
     const isSearch = catalogue.searches.some((search) => search.key === kind);
     const mayHaveKind = kind === undefined || kind === kindOf(before[key]) || may(isSearch ? "search" : "schedule");
     const belongsToMethod = !["lr", "batch", "start"].includes(key);
-    return key === "label" || ((may(key) || (belongsToMethod && may("method"))) && mayHaveKind);
+    // A typed rule could hold the answer itself, so being free to choose the method does not open it.
+    if (key === "rule") return may(key) || (given.method !== "custom" && may("method"));
+    const isTypedFreely = key !== "method" && given.method === "custom" && may("rule");
+    return key === "label" || ((may(key) || (belongsToMethod && (may("method") || isTypedFreely))) && mayHaveKind);
   };
   return Object.keys({ ...set, ...given }).map((key) => [`${path}.${key}`, before[key], after[key], mayChange(key)]);
 }

@@ -4,6 +4,7 @@ import type { Challenge, Scene } from "../../wasm/scene.ts";
 import type { PageHost } from "../figure/registry.ts";
 import { Experiment } from "../lab/experiment.ts";
 import { Memo } from "../lab/memo.ts";
+import { methodOf } from "../lab/methods.ts";
 import type { Copier } from "../share/copier.ts";
 import { playgroundLink, tooLargeForLink } from "../share/link.ts";
 import { Fields } from "../views/fields.ts";
@@ -86,13 +87,16 @@ export class ChallengeSetter {
 
   /** What could be left open, each with its name in words. */
   #settings({ problem, runs }: Scene): Map<string, string> {
-    const { catalogue, landscape, selected } = this.host.lab;
-    const method = catalogue.methods.find(({ key }) => key === runs[selected]?.method);
+    const { lab } = this.host;
+    const { landscape } = lab;
+    const run = runs[lab.selected];
+    const method = run && methodOf(lab, run);
     const hasConstants = problem.kind === "formula" && Object.keys(problem.constants ?? {}).length > 0;
     return new Map([
       ["lr", "the step size"],
       ...(method?.parameters ?? []).map(({ key, label }) => [key, `${label} (${key})`] as const),
       ["method", "the method and its settings"],
+      ...(method?.isTyped ? ([["rule", "the rule and its settings"]] as const) : []),
       ["schedule", "to a schedule"],
       ["search", "to a line search"],
       ...(landscape.facts.rowCount > 1

@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
+import { loadEngine } from "../../wasm/engine.ts";
 import type { Scene } from "../../wasm/scene.ts";
 import { isLink, readScene, UnreadableScene } from "../share/link.ts";
 import { UsageError, type Options } from "./command.ts";
-import { readColumns } from "./data.ts";
-
-export const dataOption = { data: { type: "string" } } as const;
+import { dataFor } from "./data.ts";
 
 export function readText(path: string, decoding?: TextDecoderOptions): string {
   try {
@@ -25,9 +24,14 @@ function parse(source: string): Scene {
 }
 
 /** From a file, standard input or a link, with the data that `--data` names. */
-export function sceneFrom(source: string, { data }: Options): Scene {
+export async function sceneFrom(source: string, options: Options): Promise<Scene> {
   const scene = parse(source);
-  if (typeof data !== "string") return scene;
-  if (scene.problem?.kind !== "fit") throw new UsageError('--data needs a scene whose problem is of kind "fit".');
-  return { ...scene, problem: { ...scene.problem, data: readColumns(readText(data), data) } };
+  const { problem } = scene;
+  if (typeof options.data !== "string") return scene;
+  if (problem?.kind !== "fit" && problem?.kind !== "network")
+    throw new UsageError('--data needs a scene whose problem is of kind "fit" or "network".');
+  return {
+    ...scene,
+    problem: { ...problem, data: dataFor(await loadEngine(), problem, readText(options.data), options) },
+  };
 }

@@ -6,7 +6,8 @@ import type { Watch } from "../../wasm/surveys.ts";
 import { formatNumber } from "../draw/format.ts";
 import { formatShare, statusWords } from "../surveys/questions.ts";
 import { UsageError, type Command, type Options } from "./command.ts";
-import { dataOption, sceneFrom } from "./input.ts";
+import { dataHelp, dataOptions } from "./data.ts";
+import { sceneFrom } from "./input.ts";
 
 /** An answer in each format. */
 export interface Printable {
@@ -96,19 +97,18 @@ function showProgress(share: number): void {
 export function surveyCommand(command: SurveyCommand): Command {
   const listed = Object.entries({
     ...command.options,
-    data: ["FILE.csv", 'replaces the data of a "fit" problem'],
     format: ["table|json|csv", "a summary (the default), the library's result, or a row for each entry"],
   });
   return {
-    usage: `SCENE ${listed.map(([name, [placeholder]]) => `[--${name} ${placeholder}]`).join(" ")}`,
-    help: `${command.about}\n\n${listed.map(([name, [, help]]) => `  --${name.padEnd(8)} ${help}`).join("\n")}`,
+    usage: `SCENE ${listed.map(([name, [placeholder]]) => `[--${name} ${placeholder}]`).join(" ")} [--data FILE.csv]`,
+    help: `${command.about}\n\n${listed.map(([name, [, help]]) => `  --${name.padEnd(8)} ${help}`).join("\n")}\n${dataHelp}`,
     takes: ["one scene"],
-    options: { ...Object.fromEntries(listed.map(([name]) => [name, { type: "string" as const }])), ...dataOption },
+    options: { ...Object.fromEntries(listed.map(([name]) => [name, { type: "string" as const }])), ...dataOptions },
     async run([source = ""], options) {
       const { format = "table" } = options;
       if (format !== "table" && format !== "json" && format !== "csv")
         throw new UsageError(`--format must be table, json or csv, not "${format}".`);
-      const { table, json, columns } = await command.ask(sceneFrom(source, options), options, {
+      const { table, json, columns } = await command.ask(await sceneFrom(source, options), options, {
         onProgress: showProgress,
       });
       const pieces = format === "csv" ? csvOf(columns) : [format === "json" ? `${encode(json)}\n` : table()];

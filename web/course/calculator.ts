@@ -146,7 +146,7 @@ export class Calculator {
     if (!ran) {
       const race = new Race(this.engine, scene);
       race.advance();
-      const landscape = new Landscape(this.engine, scene.problem, scene.start.length);
+      const landscape = new Landscape(this.engine, scene.problem, race.settled.start.length);
       this.#runs.set(key, (ran = { landscape, race, results: scene.runs.map((_, index) => race.result(index)) }));
     }
     const result = ran.results[run];

@@ -18,7 +18,9 @@ export const formatCount = format(",d");
 
 export function formatPoint(point: ArrayLike<number>, digits = 6): string {
   const mostShown = 4;
-  const parts = Array.from(point, (value) => formatNumber(value, digits)).slice(0, mostShown);
+  const parts = Array.from({ length: Math.min(point.length, mostShown) }, (_, axis) =>
+    formatNumber(point[axis], digits),
+  );
   return point.length === 1 ? parts.join() : `(${parts.join(", ")}${point.length > mostShown ? ", …" : ""})`;
 }
 

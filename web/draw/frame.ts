@@ -132,6 +132,8 @@ export function axes(
   }
   const name = { color: colors.ink, bold: true, align: "right" } as const;
   if (xName) shapes.push(text([left + width, bottom + 13], xName, name));
-  if (yName) shapes.push(text([left - 7, top + 7], yName, name));
+  const isLong = yName && 8 * yName.length > left;
+  if (isLong) shapes.push(text([left + 5, top + 9], yName, { ...name, align: "left", halo: colors.paper }));
+  else if (yName) shapes.push(text([left - 7, top + 7], yName, name));
   return [line(rules, { color: colors.rule, width: 1 }), ...shapes];
 }

@@ -1,16 +1,22 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { allPresets } from "../../wasm/presets.ts";
-import { isInputError } from "../../wasm/protocol.ts";
-import type { Preset } from "../../wasm/replies.ts";
-import type { FitProblem, Run, Scene, Window } from "../../wasm/scene.ts";
+import { borrowing, Landscape } from "../../wasm/handles.ts";
+import { allPresets, type StoredPreset } from "../../wasm/presets.ts";
+import { encode, isInputError } from "../../wasm/protocol.ts";
+import type { Columns, FitProblem, NetworkProblem, Problem, Run, Scene, Window } from "../../wasm/scene.ts";
+import { lossNames } from "../data/models.ts";
 import { formatCount } from "../draw/format.ts";
+import { jsonOf } from "../export/formats.ts";
 import type { Host } from "../figure/registry.ts";
 import { Memo } from "../lab/memo.ts";
+import { save } from "../share/files.ts";
+import { fragmentOf } from "../share/link.ts";
 import { after, display } from "../views/math.ts";
 import { optionsOf, select } from "../views/select.ts";
 import { constantSliders } from "../views/constants.ts";
 import type { Fields } from "../views/fields.ts";
+import { networkForm, spectrumForm } from "./shapes.ts";
+import { mostStartFields, startFields } from "./start.ts";
 import { applyText } from "./typing.ts";
 
 const ownFormula: Scene = {
@@ -22,24 +28,24 @@ const ownFormula: Scene = {
   view: { window: [-3, 3, -2.5, 2.5] },
 };
 
-const losses = { squared: "squared", "half-squared": "half squared", logistic: "logistic" };
 const reductions = { mean: "mean of the rows", sum: "sum of the rows" };
-const mostStartFields = 12;
 
-/** Presets are told by what is minimised, whatever their dials are set to. */
-const identityOf = (problem: Scene["problem"]) =>
-  JSON.stringify(
-    problem.kind === "formula"
-      ? problem.formula
-      : problem.kind === "fit"
-        ? [problem.model, problem.data]
-        : [problem.Q, problem.b],
-  );
+/** Presets are told by what is minimised, whatever their dials are set to. Data is told by its first rows and its size. */
+function identityOf(problem: Problem): string {
+  if (problem.kind === "formula") return JSON.stringify(problem.formula);
+  if (problem.kind === "quadratic") return "spectrum" in problem ? "spectrum" : encode([problem.Q, problem.b]);
+  const columns = Object.values(problem.data as Columns).map((column) => [column.length, column.slice(0, 200)]);
+  return encode([problem.kind === "fit" && problem.model, columns]);
+}
+
+/** Fewer numbers than this fit in a link, whatever they are. */
+const surelyLinkable = 20_000;
 
 /** The function, its constants and the start. */
 export class ProblemEditor {
-  readonly #presets: Preset[];
-  readonly #preset = new Memo<Preset | undefined>();
+  readonly #presets: StoredPreset[];
+  readonly #preset = new Memo<StoredPreset | undefined>();
+  readonly #fitsInLink = new Memo<boolean>();
   /** From the first keystroke until something else changes the experiment or its window. */
   #typing:
     { origin: Scene; shown: Scene; window: Window; text: string; fault?: Error; replaced?: readonly Run[] } | undefined;
@@ -49,6 +55,7 @@ export class ProblemEditor {
     readonly host: Host,
     readonly fields: Fields,
     readonly handSet: Set<number>,
+    readonly askForData: () => void,
   ) {
     this.#presets = allPresets();
   }
@@ -57,25 +64,60 @@ export class ProblemEditor {
     const { lab } = this.host;
     const { problem } = lab.experiment.scene;
     if (this.#typing?.shown.problem !== problem) this.#typing = undefined;
-    const preset = this.#preset.get([problem], () =>
-      this.#presets.find(({ scene }) => identityOf(scene.problem) === identityOf(problem)),
-    );
+    const preset = this.#preset.get([problem], () => this.#presetOf(problem));
+    const hasRows = lab.landscape.facts.rowCount > 0;
     const options = [
-      ...(!preset && problem.kind === "fit" ? [{ value: "edited", label: "Your own model" }] : []),
+      ...(!preset && hasRows ? [{ value: "edited", label: "Your own model" }] : []),
       { value: "own", label: "Your own formula" },
+      { value: "data", label: "Your own data…" },
       ...this.#presets.map(({ key, name, group }) => ({ value: key, label: name, group })),
     ];
-    const chosen = preset?.key ?? (problem.kind === "fit" ? "edited" : "own");
+    const chosen = preset?.key ?? (hasRows ? "edited" : "own");
+    const form =
+      problem.kind === "network"
+        ? networkForm(lab, this.fields, problem)
+        : "spectrum" in problem
+          ? spectrumForm(lab, this.fields, problem)
+          : this.#formula();
     return html`<div class="row heading">
         <h2>Function</h2>
         ${select("Preset", options, chosen, (key) => this.#choose(key))}
       </div>
-      ${this.#formula()} ${preset ? html`<p class="note about">${preset.note}</p>` : nothing}
-      ${constantSliders(lab, this.fields)} ${this.#start()}`;
+      ${form} ${hasRows ? this.#sizeNote() : nothing}
+      ${preset ? html`<p class="note about">${preset.note}</p>` : nothing} ${constantSliders(lab, this.fields)}
+      ${this.#start()}`;
+  }
+
+  #presetOf(problem: Problem): StoredPreset | undefined {
+    const { engine } = this.host.lab;
+    const whole = (stored: Problem) =>
+      stored.kind === "network"
+        ? { ...stored, ...borrowing(new Landscape(engine, stored), ({ facts }) => facts.defaults) }
+        : stored;
+    const identity = identityOf(problem);
+    return this.#presets.find(
+      ({ scene }) => scene.problem.kind === problem.kind && identityOf(whole(scene.problem) as Problem) === identity,
+    );
+  }
+
+  /** The address cannot hold such a scene either, so closing the tab would lose it. */
+  #sizeNote(): TemplateResult | typeof nothing {
+    const { lab } = this.host;
+    const { data } = lab.scene.problem as FitProblem;
+    const { rowCount, validationRowCount } = lab.landscape.facts;
+    const isSmall = (rowCount + validationRowCount) * Object.keys(data).length < surelyLinkable;
+    if (isSmall || this.#fitsInLink.get([data], () => fragmentOf(lab.scene) !== undefined)) return nothing;
+    return html`<p class="note">
+      These ${formatCount(rowCount + validationRowCount)} rows are too large for a link.
+      <button class="link" @click=${() => save("descent-lab.json", new Blob([jsonOf(lab.scene)]))}>
+        Save a scene file
+      </button>
+    </p>`;
   }
 
   #choose(key: string): void {
     const { lab } = this.host;
+    if (key === "data") return this.askForData();
     const preset = this.#presets.find((each) => each.key === key)?.scene;
     if (!preset && key !== "own") return;
     const scene = preset ?? {
@@ -84,7 +126,9 @@ export class ProblemEditor {
     };
     this.handSet.clear();
     const { show, speed } = lab.view;
-    lab.open({ ...scene, view: { ...scene.view, show, speed } });
+    // A preset's own views come before those that are on.
+    const shown = scene.view?.show ? [...new Set([...scene.view.show, ...(show ?? [])])] : show;
+    lab.open({ ...scene, view: { ...scene.view, show: shown, speed } });
   }
 
   #type(text: string): void {
@@ -167,12 +211,15 @@ export class ProblemEditor {
         isWhole: key !== "tolerance",
         set: (to) => lab.edit({ [key]: to }, key),
       });
-    return html`${startFields(this.host, this.fields, "start", start, (point) => lab.edit({ start: point }, "start"))}
+    const fields = startFields(this.host, this.fields, "start", start, (point) => lab.edit({ start: point }, "start"));
+    const isLong = start.length > mostStartFields;
+    return html`${isLong ? nothing : fields}
       <details>
         <summary>Up to ${formatCount(steps)} steps, and other settings</summary>
         ${setting("steps", "steps", steps, "The most steps that a run may take.")}
         ${setting("tolerance", "tolerance", tolerance, "A run has converged when its gradient and its next step are both within this.")}
-        ${problem.kind === "fit" ? [setting("seed", "seed", seed, "Fixes the draws of every batch."), this.#loss(problem)] : nothing}
+        ${isLong ? fields : nothing}
+        ${"data" in problem ? [setting("seed", "seed", seed, "Fixes the draws of every batch."), this.#loss(problem)] : nothing}
         ${lab.catalogue.view
           .filter((parameter) => lab.dimension > 1 && ["levels", "equalAxes"].includes(parameter.key))
           .map((parameter) =>
@@ -186,7 +233,7 @@ export class ProblemEditor {
       </details>`;
   }
 
-  #loss(problem: FitProblem): TemplateResult {
+  #loss(problem: FitProblem | NetworkProblem): TemplateResult {
     const choice = (key: "loss" | "reduction", labels: Record<string, string>) => {
       const choose = (to: string) =>
         this.fields.attempt(key, () => this.host.lab.edit({ problem: { ...problem, [key]: to } }));
@@ -195,25 +242,6 @@ export class ProblemEditor {
         >${select(key, optionsOf(labels), problem[key] ?? "", choose)}${this.fields.fault(key)}
       </div>`;
     };
-    return html`${choice("loss", losses)}${choice("reduction", reductions)}`;
+    return html`${choice("loss", lossNames)}${choice("reduction", reductions)}`;
   }
-}
-
-export function startFields(
-  { lab }: Host,
-  fields: Fields,
-  id: string,
-  point: ArrayLike<number>,
-  set: (point: number[]) => void,
-): TemplateResult {
-  const symbols = lab.landscape.facts.symbols.slice(0, mostStartFields);
-  const box = (symbol: string, axis: number) =>
-    html`<span class="coordinate">
-      <i>${symbol}</i>
-      ${fields.box({ id: `${id} ${axis}`, label: `${id} ${symbol}`, value: point[axis] ?? 0, isSigned: true, set: (to) => set(Array.from(point).with(axis, to)) })}
-    </span>`;
-  return html`<div class="field point">
-    <span class="name">start</span><span class="coordinates">${symbols.map(box)}</span>
-    ${symbols.map((_, axis) => fields.fault(`${id} ${axis}`))}
-  </div>`;
 }

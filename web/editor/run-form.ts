@@ -3,23 +3,30 @@ import type { Method, Parameter } from "../../wasm/replies.ts";
 import type { Batch, Run, Schedule } from "../../wasm/scene.ts";
 import { formatNumber } from "../draw/format.ts";
 import type { Host } from "../figure/registry.ts";
+import { linesOf } from "../lab/methods.ts";
+import { curvature } from "../panels/curvature.ts";
 import { after, display } from "../views/math.ts";
 import { checkbox } from "../views/select.ts";
 import type { Fields } from "../views/fields.ts";
-import { startFields } from "./problem.ts";
+import { startFields } from "./start.ts";
+import { asTyped } from "./own-rules.ts";
+import { RuleEditor } from "./rule-editor.ts";
 import { changedFrom, rateField, type Rate } from "./rate.ts";
 
 type Settings = Run & Record<string, unknown>;
 
 /** The settings of one run, from what its method says of itself. */
 export class RunForm {
+  readonly #rule: RuleEditor;
   #fromHere = false;
 
   constructor(
     readonly host: Host,
     readonly fields: Fields,
     readonly handSet: Set<number>,
-  ) {}
+  ) {
+    this.#rule = new RuleEditor(host);
+  }
 
   render(index: number, method: Method): TemplateResult {
     const { lab } = this.host;
@@ -43,26 +50,30 @@ export class RunForm {
         typical,
       });
     };
-    const [first, ...others] = method.parameters;
-    const isProminent = first && first.key !== "eps";
+    const [first] = method.parameters;
+    const prominent = method.isTyped ? method.parameters : first && first.key !== "eps" ? [first] : [];
     const takesBatch = method.stepSize !== "own" && lab.landscape.facts.rowCount > 1;
-    const applies = ({ when }: { when: string }) =>
-      !when.includes("=") || String(run[when.split("=")[0] ?? ""]) === when.split("=")[1];
-    return html`${method.stepSize === "own" ? nothing : this.#stepSize(index, method, run, (to) => set("lr", to))}
-      ${isProminent ? control(first) : nothing}
+    const edit = () => {
+      lab.editRun(index, asTyped(method, run));
+      this.handSet.add(index);
+    };
+    return html`${run.method === "custom" ? this.#rule.render(index, run) : nothing}
+      ${method.stepSize === "own" ? nothing : this.#stepSize(index, method, run, (to) => set("lr", to))}
+      ${prominent.map(control)}
       ${takesBatch ? this.#batch(index, run.batch as Batch | undefined, (to) => set("batch", to)) : nothing}
       <details>
         <summary>More settings, and the rule</summary>
-        ${(isProminent ? others : method.parameters).map(control)}
+        ${method.parameters.slice(prominent.length).map(control)}
         <div class="field plain">
           <span class="name">label</span
           >${this.fields.text(`run ${index} label`, "label", run.label ?? "", (to) => set("label", to || undefined))}
         </div>
         ${checkbox("its own start", Boolean(run.start), (own) => set("start", own ? this.#besideStart() : undefined))}
         ${run.start ? startFields(this.host, this.fields, "own start", run.start, (to) => set("start", to)) : nothing}
-        <p class="note">${method.summary}</p>
-        ${display("The update rule", ...method.rule.filter(applies).map(({ target, symbols }) => after(target, "←", symbols)))}
-        <p class="note">${method.source}.</p>
+        ${method.isTyped ? nothing : html`<p class="note">${method.summary}</p>`}
+        ${display("The update rule", ...linesOf(method, run).map(({ target, symbols }) => after(target, "←", symbols)))}
+        ${method.isTyped ? nothing : html`<p class="note">${method.source}.</p>`}
+        ${method.canBeTyped ? html`<button class="link" @click=${edit}>Edit this rule</button>` : nothing}
       </details>`;
   }
 
@@ -78,7 +89,10 @@ export class RunForm {
     const { lab } = this.host;
     const { playback, focus } = lab;
     const value = run.lr as Rate;
-    const limit = lab.shows("curvature") && focus ? lab.landscape.curvature(focus.point).stepLimit : undefined;
+    const limit =
+      lab.shows("curvature") && curvature.suits?.(lab) && focus
+        ? lab.landscape.curvature(focus.point).stepLimit
+        : undefined;
     const mark =
       limit === undefined
         ? undefined

@@ -5,6 +5,7 @@ import type { Run } from "../../wasm/scene.ts";
 import type { Host } from "../figure/registry.ts";
 import type { Experiment } from "../lab/experiment.ts";
 import { Memo } from "../lab/memo.ts";
+import { methodOf } from "../lab/methods.ts";
 import { Tuner } from "../surveys/tuner.ts";
 import { iconButton, swatch } from "../views/icons.ts";
 import { select } from "../views/select.ts";
@@ -63,7 +64,7 @@ export class RunsEditor {
     clearTimeout(this.#timer);
     const seek = (run: number) => {
       if (lab.experiment !== experiment || run < 0) return;
-      remedies.found[run] = experiment.race.remedy(run, lab.view.window);
+      remedies.found[run] = experiment.race.remedy(run, lab.plane.isPlain ? lab.view.window : undefined);
       this.host.requestUpdate();
       this.#timer = setTimeout(() =>
         seek(experiment.outcomes.findIndex((outcome, other) => other > run && outcome.isTroubled)),
@@ -76,7 +77,7 @@ export class RunsEditor {
     const { lab, theme } = this.host;
     const isSelected = index === lab.selected;
     const label = lab.labels[index] ?? "";
-    const method = lab.catalogue.methods.find(({ key }) => key === run.method);
+    const method = methodOf(lab, run);
     const outcome = lab.experiment.outcomes[index];
     const remedy = this.#remedies?.experiment === lab.experiment ? this.#remedies.found[index] : undefined;
     const options = this.#methods.map(({ key, name, family }) => ({ value: key, label: name, group: family }));
@@ -89,7 +90,7 @@ export class RunsEditor {
         </button>`;
     return html`<div class="run ${isSelected ? "selected" : ""}" role="group" aria-label=${label}>
       <div class="row">${name}${iconButton("close", `Remove ${label}`, (event) => this.#remove(index, event))}</div>
-      ${isSelected && method ? this.#form.render(index, method) : nothing}
+      ${isSelected ? this.#form.render(index, method) : nothing}
       <p class="outcome">
         <span class=${outcome?.isTroubled ? "troubled" : ""}>${outcome?.headline}.</span>
         ${isSelected || outcome?.isTroubled ? outcome?.reason : nothing}
@@ -110,8 +111,8 @@ export class RunsEditor {
     const method = this.#methods.find((each) => each.key === key);
     const visited = this.#visited.get([lab.landscape, index, lab.results.length], () => new Map<string, Run>());
     visited.set(run.method, run);
-    if (method)
-      lab.editRun(index, switched(lab, method, [...visited.values()].filter((each) => each !== run).concat(run)));
+    const earlier = [...visited.values()].filter((each) => each !== run).concat(run);
+    if (method) this.fields.attempt("add", () => lab.editRun(index, switched(lab, method, earlier)));
   }
 
   #add(): void {

@@ -26,11 +26,13 @@ function rescaled(lab: Lab, schedule: Exclude<Rate, number>, level: number): Rat
  * Otherwise it keeps what still applies, at a step size that suits the new method.
  */
 export function switched(lab: Lab, method: Method, earlier: Settings[]): Run {
-  const { start, label } = earlier.at(-1) ?? {};
+  const { start, label: given, method: old } = earlier.at(-1) ?? {};
+  // A typed rule's label names that rule.
+  const label = old === "custom" ? undefined : given;
   const { lr, batch } = earlier.findLast((run) => "lr" in run) ?? {};
   const kept = { method: method.key, start, label, ...(method.stepSize === "own" ? {} : { batch }) };
   const before = earlier.find((run) => run.method === method.key);
-  if (before) return { ...before, ...kept } as Run;
+  if (before) return { ...before, ...kept, label: method.isTyped ? before.label : label } as Run;
 
   const suggested = lab.suggest(kept) as Settings;
   if (typeof lr !== "object") return suggested;

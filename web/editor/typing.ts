@@ -83,7 +83,7 @@ export function applyText(
     )
       return run;
     const { method, label, start, batch } = run;
-    const suggested = lab.suggest({ method, label, start, batch } as Run);
+    const suggested = lab.suggest(method === "custom" ? run : ({ method, label, start, batch } as Run));
     return "lr" in suggested && typeof suggested.lr === "number" && isUnsuited(result, run.lr, suggested.lr)
       ? suggested
       : run;

@@ -1,7 +1,9 @@
 import { html, type TemplateResult } from "lit";
 import { createRef, ref, type Ref } from "lit/directives/ref.js";
+import { DataDialog } from "../data/dialog.ts";
 import type { PageHost, Workbench } from "../figure/registry.ts";
-import { acceptSceneFiles, chooseSceneFile } from "../share/files.ts";
+import { acceptFiles, chooseFile, type Receiver } from "../share/files.ts";
+import { isLink } from "../share/link.ts";
 import { iconButton } from "../views/icons.ts";
 import { Fields } from "../views/fields.ts";
 import { ProblemEditor } from "./problem.ts";
@@ -29,7 +31,7 @@ function help(dialog: Ref<HTMLDialogElement>): TemplateResult {
   </dialog>`;
 }
 
-function toolbar(host: PageHost, dialog: Ref<HTMLDialogElement>): TemplateResult {
+function toolbar(host: PageHost, dialog: Ref<HTMLDialogElement>, receive: Receiver): TemplateResult {
   const { lab, theme } = host;
   const isDark = theme.scheme === "dark";
   return html`<div class="toolbar">
@@ -40,7 +42,7 @@ function toolbar(host: PageHost, dialog: Ref<HTMLDialogElement>): TemplateResult
       ${iconButton("projector", "Projector mode", () => host.restyle({ projector: theme.zoom === 1 }), { pressed: theme.zoom > 1 })}
       ${iconButton("theme", "Dark theme", () => host.restyle({ scheme: isDark ? "light" : "dark" }), { pressed: isDark })}
       ${iconButton("keys", "Keyboard shortcuts", () => dialog.value?.showModal())}
-      ${iconButton("open", "Open a scene file", () => chooseSceneFile(host))}
+      ${iconButton("open", "Open a scene or data file", () => chooseFile(host, ".json,.csv,.tsv,.txt,.dat", receive))}
       <button class="action main" @click=${() => host.share()}>Share</button>
     </div>
     ${help(dialog)}
@@ -50,14 +52,25 @@ function toolbar(host: PageHost, dialog: Ref<HTMLDialogElement>): TemplateResult
 export function workbench(host: PageHost): Workbench {
   const fields = new Fields(host);
   const handSet = new Set<number>();
-  const problem = new ProblemEditor(host, fields, handSet);
+  const data = new DataDialog(host, () => handSet.clear());
+  const receive: Receiver = (name, text) =>
+    /\.json$/i.test(name) || /^\s*\{/.test(text) || (isLink(text) && text.includes("#scene"))
+      ? host.open(text)
+      : data.read(name, text);
+  const paste = (event: ClipboardEvent) => {
+    const text = event.clipboardData?.getData("text") ?? "";
+    const isInField = (event.composedPath()[0] as Element).matches("input[type=text], input[type=search], textarea");
+    if (!isInField && /\d/.test(text) && /\n|#scene|^\s*\{/.test(text.trim())) receive("The pasted cells", text);
+  };
+  const problem = new ProblemEditor(host, fields, handSet, () => data.show());
   const runs = new RunsEditor(host, fields, handSet);
   const dialog = createRef<HTMLDialogElement>();
   const listening = new AbortController();
   addEventListener("keydown", (event) => handleShortcut(host, event), { signal: listening.signal });
-  acceptSceneFiles(host, listening.signal);
+  addEventListener("paste", paste, { signal: listening.signal });
+  acceptFiles(host, receive, listening.signal);
   return {
-    toolbar: () => toolbar(host, dialog),
+    toolbar: () => html`${toolbar(host, dialog, receive)}${data.render()}`,
     problem: () => problem.render(),
     runs: () => runs.render(),
     dispose() {

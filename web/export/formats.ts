@@ -22,7 +22,7 @@ export interface Press {
 }
 
 /** Indented, with each list of numbers on one line. */
-const jsonOf = (scene: Scene) =>
+export const jsonOf = (scene: Scene): string =>
   `${JSON.stringify(JSON.parse(encode(scene)), null, 2).replace(/\[\n[-+\d.e,\s]*\]/g, (list) => list.replace(/\s+/g, "").replaceAll(",", ", "))}\n`;
 
 const pictureOf = async (scene: Scene, { engine, views }: Press) =>

@@ -57,7 +57,7 @@ export class Poster {
     const requestUpdate = () => this.#changed();
     const lab = (this.lab = new Lab(engine, scene, requestUpdate, ["chart"]));
     const theme = lab.view.theme === "dark" ? dark : light;
-    this.#host = { lab, theme, playground: false, density: 2, offers: () => false, requestUpdate };
+    this.#host = { lab, theme, playground: false, density: 2, isStill: true, offers: () => false, requestUpdate };
     this.#map = new MapView(this.#host);
     this.#shelf = new Shelf(this.#host, views);
   }

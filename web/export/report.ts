@@ -39,7 +39,10 @@ export async function reportOn(engine: Engine, scene: Scene, lossEvery = 1): Pro
         row: (step) => [...theta.subarray(step * dimension, (step + 1) * dimension), loss[step / lossEvery], lr[step]],
       };
     });
-    const { variables } = borrowing(new Landscape(engine, scene.problem, scene.start.length), ({ facts }) => facts);
+    const { variables } = borrowing(
+      new Landscape(engine, scene.problem, race.settled.start.length),
+      ({ facts }) => facts,
+    );
     return { variables, runs };
   } finally {
     race.dispose();

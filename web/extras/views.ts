@@ -8,6 +8,7 @@ import { alongTheLine } from "../panels/line.ts";
 import { memory } from "../panels/memory.ts";
 import { scoreboard } from "../panels/scoreboard.ts";
 import { step } from "../panels/step.ts";
+import { timing } from "../panels/timing.ts";
 import { basins } from "../surveys/basins.ts";
 import { cloud } from "../surveys/cloud.ts";
 import { finder } from "../surveys/finder.ts";
@@ -23,6 +24,7 @@ export const flatViews: ViewKind[] = [
   curvature,
   memory,
   data,
+  timing,
   batchContours,
   arrows,
   basins,

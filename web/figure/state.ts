@@ -10,11 +10,11 @@ export interface FigureState {
   runs: { label: string; status: Progress["status"]; steps: number; theta?: number[]; loss?: number }[];
 }
 
-export function stateOf({ playback, results, labels, landscape }: Lab): FigureState {
+export function stateOf({ playback, results, labels, experiment }: Lab): FigureState {
   const runs = results.map(({ status, lr, theta, dimension }, run) => {
     const first = Math.min(playback.step, lr.length) * dimension;
     const point = Array.from(theta.subarray(first, first + dimension));
-    const there = point.length > 0 ? { theta: point, loss: landscape.evaluate(point, false).value } : {};
+    const there = point.length > 0 ? { theta: point, loss: experiment.lossAt(run, first / dimension) } : {};
     return { label: labels[run] ?? "", status, steps: lr.length, ...there };
   });
   return { step: playback.step, lastStep: playback.lastStep(), playing: playback.isPlaying, runs };

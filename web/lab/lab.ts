@@ -2,10 +2,11 @@ import type { Engine } from "../../wasm/engine.ts";
 import type { Cloud } from "../../wasm/findings.ts";
 import { borrowing, catalogueOf, Race, type Landscape } from "../../wasm/handles.ts";
 import type { Catalogue } from "../../wasm/replies.ts";
-import type { Panel, Run, Scene, View, Window } from "../../wasm/scene.ts";
+import type { Panel, Run, Scene, SceneInput, View, Window } from "../../wasm/scene.ts";
 import { padded } from "../draw/frame.ts";
 import { Experiment, type Progress } from "./experiment.ts";
 import { labelsOf } from "./labels.ts";
+import { Plane, planeChoice } from "./plane.ts";
 import { Playback } from "./playback.ts";
 import { UndoHistory } from "./undo.ts";
 
@@ -32,6 +33,7 @@ export class Lab {
   readonly history = new UndoHistory<Scene>();
   experiment!: Experiment;
   view!: View & { window: Window };
+  plane!: Plane;
   labels: string[] = [];
   /** A challenge sets this, to keep what it has locked. */
   permits: (before: Scene, after: Scene) => boolean = () => true;
@@ -40,14 +42,18 @@ export class Lab {
   readonly chores = new Set<Chore>();
   #timer: ReturnType<typeof setTimeout> | undefined;
   #isSuspended = false;
+  /** Whether the window follows a plane that turns with the runs. It does not, once someone has chosen one. */
+  #mayReframe = false;
 
   /** Throws if the scene is refused. */
   constructor(
     readonly engine: Engine,
-    scene: Scene,
+    scene: SceneInput,
     readonly changed: () => void,
     /** What shows when the scene does not say. */
     readonly usualPanels: Panel[],
+    /** Of one step of all the runs. */
+    readonly mostWork?: number,
   ) {
     this.catalogue = catalogue ??= catalogueOf(engine);
     this.playback = new Playback(
@@ -55,7 +61,7 @@ export class Lab {
       () => this.view.speed ?? 1,
       changed,
     );
-    this.#adopt(new Experiment(engine, scene));
+    this.#adopt(new Experiment(engine, scene, undefined, mostWork));
     this.playback.seek(scene.view?.step);
   }
 
@@ -103,14 +109,14 @@ export class Lab {
   }
 
   /** Throws if the change is refused, and then nothing changes. Edits of one `gesture` are undone together. */
-  edit(change: Partial<Scene>, gesture?: string): void {
+  edit(change: Partial<SceneInput>, gesture?: string): void {
     const before = this.scene;
-    const experiment = new Experiment(this.engine, { ...before, ...change }, this.experiment);
+    const experiment = new Experiment(this.engine, { ...before, ...change }, this.experiment, this.mostWork);
     if (!this.permits(before, experiment.scene)) {
       experiment.dispose(this.experiment);
       return this.changed();
     }
-    this.#adopt(experiment);
+    this.#adopt(experiment, true);
     this.history.record(before, gesture);
   }
 
@@ -119,7 +125,7 @@ export class Lab {
   }
 
   /** Replaces the whole scene, and moves the cursor to its step. */
-  open(scene: Scene): void {
+  open(scene: SceneInput): void {
     const before = this.scene;
     this.#restore(scene);
     this.history.record(before);
@@ -133,6 +139,10 @@ export class Lab {
   /** Changes what is shown, which runs nothing again. */
   look(change: View): void {
     this.view = { ...this.view, ...change };
+    const turns = "plane" in change || "axes" in change;
+    if (change.window) this.#mayReframe = false;
+    if (turns || "run" in change) this.#findPlane();
+    if (turns) this.view.window = this.frame();
     this.changed();
   }
 
@@ -142,7 +152,7 @@ export class Lab {
 
   /** A window round the runs. */
   frame(): Window {
-    const window = this.race.frame();
+    const window = this.plane.projection?.window ?? this.race.frame();
     return this.dimension === 1 ? this.withHeightOfCurve(window) : window;
   }
 
@@ -153,8 +163,10 @@ export class Lab {
 
   /** `draft` with a step size that suits the scene. */
   suggest(draft: { method: string }): Run {
-    return borrowing(new Race(this.engine, { ...this.scene, runs: [] }, {}, this.landscape), (race) =>
-      race.suggest(draft),
+    const view = this.plane.isPlain ? { window: this.view.window } : {};
+    return borrowing(
+      new Race(this.engine, { ...this.experiment.scene, runs: [], view, challenge: undefined }, {}, this.landscape),
+      (race) => race.suggest(draft),
     );
   }
 
@@ -173,25 +185,44 @@ export class Lab {
     this.#carryOn(0);
   }
 
+  /** Stops a long run where it is. */
+  halt(reason?: string): void {
+    clearTimeout(this.#timer);
+    this.experiment.halt(reason);
+    this.changed();
+  }
+
   dispose(): void {
     clearTimeout(this.#timer);
+    this.plane.dispose();
     this.playback.seek();
     this.experiment.dispose();
   }
 
-  #restore(scene: Scene): void {
-    this.#adopt(new Experiment(this.engine, scene, this.experiment));
+  #restore(scene: SceneInput): void {
+    this.#adopt(new Experiment(this.engine, scene, this.experiment, this.mostWork));
     this.playback.seek(scene.view?.step);
   }
 
-  #adopt(experiment: Experiment): void {
+  #adopt(experiment: Experiment, isEdit = false): void {
     (this.experiment as Experiment | undefined)?.dispose(experiment);
     this.experiment = experiment;
     this.labels = labelsOf(this.catalogue, experiment.scene.runs);
-    this.#carryOn(0);
-    const view = { ...experiment.scene.view };
+    const { window, ...view } = { ...experiment.scene.view };
     delete view.step;
-    this.view = { ...view, window: view.window ?? this.frame() };
+    const wasPlain = (this.plane as Plane | undefined)?.isPlain;
+    this.view = { ...view, window: window ?? [-1, 1, -1, 1] };
+    this.#mayReframe = isEdit || !window;
+    this.#carryOn(0);
+    if (!window || (isEdit && wasPlain !== this.plane.isPlain)) this.view.window = this.frame();
+  }
+
+  #findPlane(): void {
+    const old = this.plane as Plane | undefined;
+    this.plane = new Plane(this.engine, this.experiment, planeChoice(this.experiment, this.view), this.selected, old);
+    old?.dispose(this.plane);
+    if (this.#mayReframe && this.plane.choice.kind !== "coordinates")
+      this.view = { ...this.view, window: this.frame() };
   }
 
   #carryOn(slicesDone: number): void {
@@ -201,8 +232,17 @@ export class Lab {
     // Copying results out takes longer as they grow, so it is done ever less often.
     if (!experiment.isRunning || Number.isInteger(Math.sqrt(slicesDone / 4))) {
       experiment.publish();
+      this.#findPlane();
       this.changed();
     }
-    if (experiment.isRunning && !this.#isSuspended) this.#timer = setTimeout(() => this.#carryOn(slicesDone + 1));
+    const next = () => {
+      try {
+        this.#carryOn(slicesDone + 1);
+      } catch (error) {
+        // A long history may pass what this device can hold.
+        this.halt((error as Error).message);
+      }
+    };
+    if (experiment.isRunning && !this.#isSuspended) this.#timer = setTimeout(next);
   }
 }

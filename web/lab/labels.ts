@@ -21,7 +21,7 @@ export function labelsOf(catalogue: Catalogue, runs: readonly Run[]): string[] {
     const twins = runs.filter((other) => other.method === run.method && !other.label);
     if (twins.length === 1) return name;
     const differs = (key: string) => new Set(twins.map((twin) => describe(catalogue, twin, key))).size === twins.length;
-    const key = ["batch", ...Object.keys(run), "start"].find(differs);
+    const key = ["batch", ...Object.keys(run).filter((key) => key !== "rule"), "start"].find(differs);
     return key ? `${name}, ${describe(catalogue, run, key)}` : `${name} ${twins.indexOf(run) + 1}`;
   });
 }

@@ -4,7 +4,7 @@ import type { Race } from "../../wasm/handles.ts";
 export class Pacer {
   constructor(
     readonly race: Race,
-    public chunk = 8,
+    public chunk = 1,
   ) {}
 
   /** Runs for about this many milliseconds. True while there is more to do. */

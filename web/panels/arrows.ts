@@ -4,6 +4,8 @@ import type { Host, MapContext, ViewKind } from "../figure/registry.ts";
 import { Memo } from "../lab/memo.ts";
 
 const spacing = 38;
+/** For each of some hundreds of arrows, all at once. */
+const mostWork = 1e5;
 
 /** −∇J on a lattice. Length grows with the root of the slope, so that gentle ground still shows a direction. */
 function field({ lab, theme }: Host, { frame }: MapContext): Shape[] {
@@ -12,9 +14,13 @@ function field({ lab, theme }: Host, { frame }: MapContext): Shape[] {
     range(left + spacing / 2, left + width, spacing),
     range(top + spacing / 2, top + height, spacing),
   );
-  const held = Array.from(lab.scene.start).slice(2);
-  const { gradients } = lab.landscape.sample(places.flatMap((at) => [...frame.valueAt(at), ...held]));
-  const pulls = places.map((_, index) => frame.move(pointAt(gradients.subarray(index * lab.dimension), 0)));
+  const { landscape, through } = lab.plane;
+  const held = Array.from(through).slice(2);
+  const { gradients } = landscape.sample(
+    places.flatMap((at) => [...frame.valueAt(at), ...held]),
+    true,
+  );
+  const pulls = places.map((_, index) => frame.move(pointAt(gradients.subarray(index * through.length), 0)));
   const steep = quantile(pulls, 0.9, (pull) => Math.hypot(...pull)) ?? 1;
   return places.flatMap((at, index) => {
     const pull = pulls[index] ?? [0, 0];
@@ -28,13 +34,13 @@ function field({ lab, theme }: Host, { frame }: MapContext): Shape[] {
 export const arrows: ViewKind = {
   key: "arrows",
   title: "Downhill arrows",
-  suits: (lab) => lab.dimension > 1,
+  suits: (lab) => lab.dimension > 1 && lab.landscape.facts.work <= mostWork,
   create(host) {
     const shapes = new Memo<Shape[]>();
     const { lab } = host;
     return {
       underlay: (map) =>
-        shapes.get([map.frame, lab.landscape, lab.scene.start.slice(2).join(), host.theme], () => field(host, map)),
+        shapes.get([map.frame, lab.plane.landscape, lab.plane.identity, host.theme], () => field(host, map)),
     };
   },
 };

@@ -1,9 +1,10 @@
 import { borrowing, Landscape } from "../../wasm/handles.ts";
-import type { FitProblem } from "../../wasm/scene.ts";
+import type { DataProblem } from "../../wasm/scene.ts";
 import { line, text, type Shape } from "../draw/shapes.ts";
 import { styleOf } from "../draw/theme.ts";
 import type { Host, MapContext, ViewKind } from "../figure/registry.ts";
 import { Memo } from "../lab/memo.ts";
+import { mostDirectWork } from "../views/lattice.ts";
 import { contourPoints, trace } from "../views/terrain.ts";
 import { stepAtCursor } from "./cursor.ts";
 
@@ -17,7 +18,9 @@ function contoursOf({ lab, theme }: Host, { frame }: MapContext, rows: number[] 
       bold: true,
     });
   if (!rows) return [caption("This run has no batches")];
-  const problem = lab.scene.problem as FitProblem;
+  if ((rows.length / lab.landscape.facts.rowCount) * lab.landscape.facts.work > mostDirectWork)
+    return [caption("This batch is too large to trace at each step")];
+  const problem = lab.scene.problem as DataProblem;
   const data = Object.fromEntries(
     Object.entries(problem.data).map(([name, column]) => [name, rows.map((row) => column[row] ?? NaN)]),
   );
@@ -45,7 +48,7 @@ export const batchContours: ViewKind = {
   key: "batch-contours",
   title: "Batch contours",
   explainsStep: true,
-  suits: (lab) => lab.scene.runs.some((run) => "batch" in run),
+  suits: (lab) => lab.plane.isPlain && lab.scene.runs.some((run) => "batch" in run),
   create(host) {
     const step = stepAtCursor(host.lab);
     const shapes = new Memo<Shape[]>();

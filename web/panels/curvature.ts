@@ -3,6 +3,7 @@ import type { Curvature } from "../../wasm/explanations.ts";
 import { formatNumber, formatPoint, subscript } from "../draw/format.ts";
 import { ellipse, line, resized, shifted, type Point, type Shape } from "../draw/shapes.ts";
 import type { Host, MapContext, View, ViewKind } from "../figure/registry.ts";
+import { mostCurvatureWork } from "../lab/plane.ts";
 import { AtCursor, labelToward, nothingToExplain } from "./cursor.ts";
 import { ModesPanel } from "./modes.ts";
 
@@ -90,4 +91,9 @@ class CurvatureView implements View {
   }
 }
 
-export const curvature: ViewKind = { key: "curvature", title: "Curvature", create: (host) => new CurvatureView(host) };
+export const curvature: ViewKind = {
+  key: "curvature",
+  title: "Curvature",
+  suits: (lab) => lab.landscape.facts.curvatureWork <= mostCurvatureWork,
+  create: (host) => new CurvatureView(host),
+};

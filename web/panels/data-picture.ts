@@ -1,6 +1,7 @@
-import { extent, range } from "d3-array";
+import { cross, extent, range } from "d3-array";
+import { rgb } from "d3-color";
 import { borrowing, Landscape } from "../../wasm/handles.ts";
-import type { Columns, FitProblem, Window } from "../../wasm/scene.ts";
+import type { Columns, DataProblem, Window } from "../../wasm/scene.ts";
 import { padded, type Frame } from "../draw/frame.ts";
 import { line, type Point, type Shape } from "../draw/shapes.ts";
 import { styleOf } from "../draw/theme.ts";
@@ -8,7 +9,7 @@ import type { Host } from "../figure/registry.ts";
 import type { Lab } from "../lab/lab.ts";
 import { contourPoints, trace } from "../views/terrain.ts";
 
-const mostDrawn = 2000;
+export const mostDrawn = 2000;
 
 /** Which columns go across and up. With two features both are shown, and the target is each point's colour. */
 export interface Layout {
@@ -17,7 +18,7 @@ export interface Layout {
   isPlane: boolean;
 }
 
-export function layoutOf(lab: Lab, { target = "y", loss }: FitProblem): Layout {
+export function layoutOf(lab: Lab, { target = "y", loss }: DataProblem): Layout {
   const [first, second] = lab.landscape.facts.features;
   const isPlane = loss === "logistic" && second !== undefined;
   return { across: first, up: isPlane ? second : target, isPlane };
@@ -34,7 +35,7 @@ export function rowsOf(columns: Columns | undefined): number[] {
   return range(0, count, Math.max(1, Math.ceil(count / mostDrawn)));
 }
 
-export function windowRound(layout: Layout, { data, validation = {} }: FitProblem): Window {
+export function windowRound(layout: Layout, { data, validation = {} }: DataProblem): Window {
   const points = [data, validation].flatMap((columns) => rowsOf(columns).map((row) => rowAt(layout, columns, row)));
   const span = (axis: 0 | 1) => {
     const [low = 0, high = 1] = extent(points, (point) => point[axis]);
@@ -44,7 +45,9 @@ export function windowRound(layout: Layout, { data, validation = {} }: FitProble
 }
 
 /** The model as a function of its features, with the parameters held at θ. */
-function modelAt(lab: Lab, problem: FitProblem, theta: ArrayLike<number>, asProbability: boolean): Landscape {
+function modelAt(lab: Lab, problem: DataProblem, theta: Float64Array, asProbability: boolean): Landscape {
+  if (problem.kind === "network")
+    return new Landscape(lab.engine, { prediction: { theta, asProbability } }, lab.landscape);
   const { features } = lab.landscape.facts;
   const constants = Object.fromEntries(problem.parameters.map((name, index) => [name, theta[index] ?? 0]));
   const variables = features.length > 0 ? features : ["unused_row"];
@@ -52,8 +55,24 @@ function modelAt(lab: Lab, problem: FitProblem, theta: ArrayLike<number>, asProb
   return new Landscape(lab.engine, { kind: "formula", formula, variables, constants }, variables.length);
 }
 
+/** The chance of class 1 across the plane of the first two features. */
+function tint(chance: Landscape, frame: Frame, color: string): Shape {
+  const { box } = frame;
+  const [width, height] = [Math.ceil(box.width / 8), Math.ceil(box.height / 8)];
+  const held = chance.facts.variables.slice(2).map(() => 0);
+  const points = cross(range(height), range(width), (row, column) => [
+    ...frame.valueAt([box.left + ((column + 0.5) * box.width) / width, box.top + ((row + 0.5) * box.height) / height]),
+    ...held,
+  ]);
+  const { r, g, b } = rgb(color);
+  const data = Uint8ClampedArray.from(
+    Array.from(chance.sample(points.flat()).values).flatMap((value) => [r, g, b, 60 * value]),
+  );
+  return { kind: "image", source: { width, height, data }, box };
+}
+
 /** Each run's curve or decision boundary at the cursor, and the selected run's residuals. */
-export function modelShapes({ lab, theme }: Host, problem: FitProblem, layout: Layout, frame: Frame): Shape[] {
+export function modelShapes({ lab, theme }: Host, problem: DataProblem, layout: Layout, frame: Frame): Shape[] {
   const { features } = lab.landscape.facts;
   const rows = rowsOf(problem.data);
   return lab.results.flatMap(({ theta, lr }, run) => {
@@ -62,13 +81,14 @@ export function modelShapes({ lab, theme }: Host, problem: FitProblem, layout: L
     const stroke = { ...styleOf(theme, run), width: run === lab.selected ? 2.4 : 1.2 };
     const point = theta.subarray(step * lab.dimension, (step + 1) * lab.dimension);
     return borrowing(modelAt(lab, problem, point, problem.loss === "logistic" && !layout.isPlane), (model): Shape[] => {
-      if (layout.isPlane)
-        return [
-          line(
-            contourPoints(frame, trace(model, frame, { cell: 8, through: features.map(() => 0), levels: [0] })),
-            stroke,
-          ),
-        ];
+      if (layout.isPlane) {
+        const boundary = line(
+          contourPoints(frame, trace(model, frame, { cell: 8, through: features.map(() => 0), levels: [0] })),
+          stroke,
+        );
+        if (run !== lab.selected) return [boundary];
+        return [borrowing(modelAt(lab, problem, point, true), (chance) => tint(chance, frame, stroke.color)), boundary];
+      }
       const curve =
         features.length > 1
           ? []
@@ -97,7 +117,7 @@ export function modelShapes({ lab, theme }: Host, problem: FitProblem, layout: L
 
 export function pointShapes(
   { lab, theme }: Host,
-  problem: FitProblem,
+  problem: DataProblem,
   layout: Layout,
   frame: Frame,
   lit: number[],

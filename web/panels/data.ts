@@ -1,15 +1,26 @@
 import { least } from "d3-array";
 import { html, nothing, type TemplateResult } from "lit";
 import type { Step } from "../../wasm/explanations.ts";
-import type { FitProblem, Window } from "../../wasm/scene.ts";
+import type { Columns, DataProblem, Window } from "../../wasm/scene.ts";
+import { formatCount } from "../draw/format.ts";
 import { axes, boxWithin, Frame } from "../draw/frame.ts";
 import { locate, plot, type Listeners } from "../draw/plot.ts";
 import { between, clip, contains, type Point, type Shape, type Size } from "../draw/shapes.ts";
 import { Fields } from "../views/fields.ts";
 import type { Handle, Host, View, ViewKind } from "../figure/registry.ts";
+import { Memo } from "../lab/memo.ts";
 import { handleButton } from "../views/handle.ts";
 import { stepAtCursor, type AtCursor } from "./cursor.ts";
-import { layoutOf, modelShapes, pointShapes, rowAt, rowsOf, windowRound, type Layout } from "./data-picture.ts";
+import {
+  layoutOf,
+  modelShapes,
+  mostDrawn,
+  pointShapes,
+  rowAt,
+  rowsOf,
+  windowRound,
+  type Layout,
+} from "./data-picture.ts";
 
 const grabDistance = 14;
 
@@ -18,8 +29,9 @@ class DataView implements View {
   readonly #fields: Fields;
   readonly #step: AtCursor<Step>;
   /** Held through this view's own edits, so that the axes do not slide under a dragged point. */
-  #held: { data: FitProblem["data"]; window: Window } | undefined;
+  #held: { data: Columns; window: Window } | undefined;
   #drawn: { frame: Frame; size: Size } | undefined;
+  readonly #models = new Memo<Shape[]>();
   #row = 0;
   #isDragging = false;
 
@@ -28,8 +40,8 @@ class DataView implements View {
     this.#step = stepAtCursor(host.lab);
   }
 
-  get #problem(): FitProblem {
-    return this.host.lab.scene.problem as FitProblem;
+  get #problem(): DataProblem {
+    return this.host.lab.scene.problem as DataProblem;
   }
 
   get #layout(): Layout {
@@ -49,9 +61,10 @@ class DataView implements View {
     const { isPlane } = this.#layout;
     const key = [
       isPlane
-        ? "Filled points are 1 and hollow ones 0; each line is a run's decision boundary."
+        ? "Filled points are 1 and hollow ones 0; each line is a run's decision boundary, and the tint is where the selected run says 1."
         : "Thin lines are the selected run's residuals: its misses.",
       this.#step.get()?.batch ? "This step's batch is lit." : "",
+      rowCount > mostDrawn ? `An even sample of the ${formatCount(rowCount)} rows is drawn.` : "",
       validationRowCount > 0 ? "Squares are the validation set." : "",
     ].join(" ");
     const frame = this.#drawn && new Frame(this.#drawn.frame.box, this.#window);
@@ -71,8 +84,10 @@ class DataView implements View {
     if (size.width !== this.#drawn?.size.width || size.height !== this.#drawn.size.height)
       queueMicrotask(() => this.host.requestUpdate());
     this.#drawn = { frame, size };
+    const { lab, theme } = this.host;
+    const seen = [lab.results, lab.playback.step, lab.selected, theme, size.width, size.height, this.#window];
     const shapes = [
-      ...modelShapes(this.host, problem, layout, frame),
+      ...this.#models.get(seen, () => modelShapes(this.host, problem, layout, frame)),
       ...pointShapes(this.host, problem, layout, frame, this.#step.get()?.batch?.rows ?? []),
     ];
     return [

@@ -106,6 +106,6 @@ export const direction: ViewKind = {
   key: "direction",
   title: "Your direction",
   explainsStep: true,
-  suits: (lab) => lab.dimension > 1,
+  suits: (lab) => lab.dimension > 1 && lab.plane.isPlain,
   create: (host) => new DirectionView(host),
 };

@@ -127,12 +127,12 @@ class LineView implements View {
       ${notesOn(lab.focus.result, lab.focus.step).map((note) => html`<p class="note">${note}</p>`)}`;
   }
 
-  overlay({ frame, place }: MapContext): Shape[] {
+  overlay({ frame, place, pixelsOf }: MapContext): Shape[] {
     const { lab, theme } = this.host;
     const phi = this.#phi.get();
     if (!phi || !lab.focus || lab.dimension === 1) return [];
     const origin = place(lab.focus.point);
-    const at = (alpha: number) => shifted(origin, frame.move(phi.direction), alpha);
+    const at = (alpha: number) => shifted(origin, pixelsOf(phi.direction), alpha);
     const trials = phi.trials
       .slice(0, 200)
       .map(({ alpha }) => at(alpha))

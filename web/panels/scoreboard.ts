@@ -8,14 +8,14 @@ const costNames = { gradient: "gradients", loss: "losses", hessian: "Hessians", 
 
 /** A run to a column, so that a narrow panel can hold every measure. */
 function panel({ lab, theme }: Host): TemplateResult {
-  const { results, dimension } = lab;
-  const finalLoss = ({ theta }: Progress) =>
-    theta.length > 0 ? formatNumber(lab.landscape.evaluate(theta.subarray(-dimension), false).value, 4) : "—";
+  const { results } = lab;
+  const finalLoss = ({ theta, lr }: Progress, run: number) =>
+    theta.length > 0 ? formatNumber(lab.experiment.lossAt(run, lr.length), 4) : "—";
   const spent = (result: Progress, kind: keyof typeof costNames) => result.cost[kind].at(-1) ?? 0;
   const costs = (Object.keys(costNames) as (keyof typeof costNames)[]).filter((kind) =>
     results.some((result) => spent(result, kind) > 0),
   );
-  const measures: [string, (result: Progress) => string][] = [
+  const measures: [string, (result: Progress, run: number) => string][] = [
     ["outcome", ({ status, endsAt }) => endsAt ?? status.replace("max-steps", "out of steps")],
     ["final loss", finalLoss],
     ["steps", ({ lr }) => formatCount(lr.length)],
@@ -35,7 +35,7 @@ function panel({ lab, theme }: Host): TemplateResult {
             ([name, measure]) =>
               html`<tr>
                 <th scope="row">${name}</th>
-                ${results.map((result) => html`<td>${measure(result)}</td>`)}
+                ${results.map((result, run) => html`<td>${measure(result, run)}</td>`)}
               </tr>`,
           )}
         </tbody>

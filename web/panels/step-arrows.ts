@@ -10,8 +10,9 @@ const lengthOf = (move: Point) => Math.hypot(...move);
 const cross = (a: Point, b: Point) => a[0] * b[1] - a[1] * b[0];
 
 /** A round factor that makes the step large enough to take apart. */
-export function magnification(step: Step, { frame }: MapContext): number {
-  const longest = max([step, ...step.parts], ({ move }) => lengthOf(frame.move(move))) ?? 0;
+export function magnification(step: Step, { frame, pixelsOf }: MapContext): number {
+  const moves = [step, ...step.parts].map(({ move }) => move).concat(step.outlines?.[0]?.moves ?? []);
+  const longest = max(moves, (move) => lengthOf(pixelsOf(move))) ?? 0;
   const wanted = Math.min(frame.box.width, frame.box.height) / 4.5 / longest;
   if (!(wanted > 1.8 && wanted < Infinity)) return 1;
   const decade = 10 ** Math.floor(Math.log10(wanted));
@@ -81,15 +82,15 @@ function fanOf(
   batch: NonNullable<Step["batch"]>,
   origin: Point,
   reach: number,
-  { frame }: MapContext,
+  { pixelsOf }: MapContext,
   theme: Theme,
 ): Shape[] {
-  const sizeOf = (gradient: number[]) => lengthOf(frame.move(gradient));
+  const sizeOf = (gradient: number[]) => lengthOf(pixelsOf(gradient));
   const scale = -Math.min(
     Math.max(reach, 90) / sizeOf(batch.gradient),
     260 / (max([...batch.draws, batch.mean], sizeOf) ?? 1),
   );
-  const tip = (gradient: number[]) => shifted(origin, frame.move(gradient), scale);
+  const tip = (gradient: number[]) => shifted(origin, pixelsOf(gradient), scale);
   const { ink, muted } = theme.colors;
   return [
     line(
@@ -107,10 +108,10 @@ function downhill(
   gradient: number[],
   words: string,
   length: number,
-  { frame }: MapContext,
+  { pixelsOf }: MapContext,
   theme: Theme,
 ): Shape[] {
-  const arm = resized(frame.move(gradient), -length);
+  const arm = resized(pixelsOf(gradient), -length);
   const tip = shifted(origin, arm);
   const { muted } = theme.colors;
   return lengthOf(arm) > 0
@@ -121,10 +122,37 @@ function downhill(
     : [];
 }
 
+/** Sets of corners joined each to each, with the last in the run's colour, and the points that were tried. */
+function outlinesOf(
+  { outlines = [], tried = [] }: Step,
+  place: (move: number[]) => Point,
+  color: string,
+  theme: Theme,
+): Shape[] {
+  const { ink, paper } = theme.colors;
+  const shapes = outlines.flatMap(({ moves }, index): Shape[] => {
+    const corners = moves.map(place);
+    const edges = corners.flatMap((from, corner) =>
+      corners.slice(0, corner).flatMap((to) => [...from, ...to, NaN, NaN]),
+    );
+    const isLast = index === outlines.length - 1;
+    return [
+      { kind: "area", points: corners.flat(), color: isLast ? color : ink, opacity: isLast ? 0.18 : 0.07 },
+      line(edges, isLast ? { color, width: 2 } : { color: ink, width: 1.2, dash: [4, 3] }),
+      dots(corners.flat(), 2.5, isLast ? color : ink),
+    ];
+  });
+  const middle = place([0, 0]);
+  const trials = tried.flatMap(({ name, moves }) =>
+    moves.map(place).flatMap((at) => [dots(at, 3, paper, ink), labelToward(at, between(middle, at), name, ink, theme)]),
+  );
+  return [...shapes, ...trials];
+}
+
 export function stepArrows(step: Step, map: MapContext, { lab, theme }: Host): Shape[] {
   const origin = map.place(step.from);
   const factor = step.model ? 1 : magnification(step, map);
-  const move = (vector: number[]) => shifted([0, 0], map.frame.move(vector), factor);
+  const move = (vector: number[]) => shifted([0, 0], map.pixelsOf(vector), factor);
   const { color } = styleOf(theme, lab.selected);
   const { left, top, height } = map.frame.box;
   const { paper, ink, good, muted } = theme.colors;
@@ -134,19 +162,28 @@ export function stepArrows(step: Step, map: MapContext, { lab, theme }: Host): S
       : undefined;
   const reach = Math.min(260, lengthOf(move(step.move)));
   const isDownhill = (step.angle ?? 0) < 14;
-  const notice = text([left + 8, top + height - 14], `Arrows magnified ${formatNumber(factor)}×`, {
-    color: muted,
-    halo: paper,
-  });
+  const notice = text(
+    [left + 8, top + height - 14],
+    `${step.outlines ? "The step is" : "Arrows"} magnified ${formatNumber(factor)}×`,
+    {
+      color: muted,
+      halo: paper,
+    },
+  );
   return [
-    ...(step.rates ? ratesOf(step.rates, origin, move(step.move), lab.landscape.facts.symbols, theme) : []),
-    ...(step.batch
-      ? fanOf(step.batch, origin, reach, map, theme)
-      : downhill(origin, step.gradient, "−∇J", isDownhill ? reach + 34 : 74, map, theme)),
+    ...outlinesOf(step, (corner) => shifted(origin, move(corner)), color, theme),
+    ...(step.rates && lab.plane.isPlain
+      ? ratesOf(step.rates, origin, move(step.move), lab.landscape.facts.symbols, theme)
+      : []),
+    ...(step.outlines
+      ? []
+      : step.batch
+        ? fanOf(step.batch, origin, reach, map, theme)
+        : downhill(origin, step.gradient, "−∇J", isDownhill ? reach + 34 : 74, map, theme)),
     ...(probe
       ? downhill(probe.at, probe.gradient, "−∇J there", lengthOf(move(step.parts.at(-1)?.move ?? [])) + 30, map, theme)
       : []),
-    ...partsOf(step, origin, move, color, theme),
+    ...(step.outlines ? [] : partsOf(step, origin, move, color, theme)),
     ...(probe
       ? [dots(probe.at, 3, paper, good), labelToward(probe.at, move(probe.move), probe.name, good, theme)]
       : []),

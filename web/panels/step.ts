@@ -54,6 +54,7 @@ class StepView implements View {
             `The gradient is that of this batch's ${step.batch.rows.length === 1 ? "row" : `${step.batch.rows.length} rows`}. The grey fan shows other batches'.`,
           ]
         : []),
+      ...(step.outlines ? [`On the map, the ${step.outlines[0]?.name} is dashed, and the next one is in colour.`] : []),
       ...(step.rates && step.from.length > 1
         ? ["Squares, roots and quotients of vectors act on each coordinate."]
         : []),
@@ -62,7 +63,7 @@ class StepView implements View {
       <ol class="working">
         ${step.lines.map(workedLine)}
       </ol>
-      ${step.lines.length > 0 ? html`<span class="note">the descent test, where the step is ηs</span>${descentTest(step)}` : nothing}
+      ${step.lines.length > 0 && !step.outlines ? html`<span class="note">the descent test, where the step is ηs</span>${descentTest(step)}` : nothing}
       ${notes.map((note) => html`<p class="note">${note}</p>`)}`;
   }
 
@@ -77,7 +78,7 @@ class StepView implements View {
 
   #modelOf({ model, from }: Step, { frame }: MapContext): Shape[] {
     const { lab, theme } = this.host;
-    if (!model) return [];
+    if (!model || !lab.plane.isPlain) return [];
     const { accent, paper } = theme.colors;
     return borrowing(new Landscape(lab.engine, model.problem, from.length), (bowl) => {
       const points =

@@ -3,6 +3,7 @@ import type { Control, View } from "../../wasm/scene.ts";
 import { usualControls } from "../figure/options.ts";
 import type { Host } from "../figure/registry.ts";
 import type { Lab } from "../lab/lab.ts";
+import { methodOf } from "../lab/methods.ts";
 import type { Fields } from "../views/fields.ts";
 import { checkbox, optionsOf, select } from "../views/select.ts";
 
@@ -28,11 +29,14 @@ function suitableControls(lab: Lab): Map<string, string> {
   if (problem.kind !== "formula" || Object.keys(problem.constants ?? {}).length === 0) controls.delete("constants");
   if (runs.some((run) => "batch" in run)) controls.set("batch.size", "batch size");
   else controls.delete("seed");
+  const isCatalogued = (key: string) =>
+    key === "lr" || lab.catalogue.methods.some(({ parameters }) => parameters.some((each) => each.key === key));
   for (const run of runs) {
-    const parameters = lab.catalogue.methods.find(({ key }) => key === run.method)?.parameters ?? [];
+    const { parameters } = methodOf(lab, run);
     for (const { key, label } of [lab.catalogue.stepSize, ...parameters]) {
       if (typeof (run as Record<string, unknown>)[key] === "number" && key !== "eps")
-        controls.set(key, `${label} (${key})`);
+        // A typed rule's settings can have any name, so only `all.` tells them from a slip.
+        controls.set(run.method === "custom" && !isCatalogued(key) ? `all.${key}` : key, `${label} (${key})`);
     }
   }
   return controls;

@@ -3,25 +3,27 @@ import type { PageHost } from "../figure/registry.ts";
 /** Past this, the text of a file is more than a page can hold. */
 const largestFile = 400e6;
 
-async function openFile(host: PageHost, file: File | undefined): Promise<void> {
+export type Receiver = (name: string, text: string) => void;
+
+async function openFile(host: PageHost, file: File | undefined, receive: Receiver): Promise<void> {
   if (!file) return;
   if (file.size > largestFile)
-    host.complain(`${file.name} is over ${largestFile / 1e6} MB, which is the limit for a scene file.`);
-  else host.open(await file.text());
+    host.complain(`${file.name} is over ${largestFile / 1e6} MB, which is the limit for a file.`);
+  else receive(file.name, await file.text());
 }
 
-export function chooseSceneFile(host: PageHost): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept: ".json,application/json" });
-  input.onchange = () => void openFile(host, input.files?.[0]);
+export function chooseFile(host: PageHost, accept: string, receive: Receiver): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept });
+  input.onchange = () => void openFile(host, input.files?.[0], receive);
   input.click();
 }
 
 /** A file dropped on the page opens in it, where the browser would leave the page to show the file. */
-export function acceptSceneFiles(host: PageHost, signal: AbortSignal): void {
+export function acceptFiles(host: PageHost, receive: Receiver, signal: AbortSignal): void {
   const take = (event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    if (event.type === "drop") void openFile(host, event.dataTransfer.files[0]);
+    if (event.type === "drop") void openFile(host, event.dataTransfer.files[0], receive);
   };
   addEventListener("dragover", take, { signal });
   addEventListener("drop", take, { signal });

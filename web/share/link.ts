@@ -20,10 +20,28 @@ const damaged = () =>
     "This link is damaged or was cut short. Copy the whole of it again, or ask for the scene as a file.",
   );
 
+/** Data that no link can hold. Finding that out again after each change would take many frames. */
+const tooLarge = new WeakSet<object>();
+
+/** Judged by how well a few pieces pack, since packing megabytes takes seconds. */
+function isFarTooLong(json: Uint8Array): boolean {
+  const [pieces, size] = [4, 50_000];
+  if (json.length < longestFragment) return false;
+  let packed = 0;
+  for (let piece = 0; piece < pieces; piece++)
+    packed += zlibSync(json.subarray(Math.floor((piece * json.length) / pieces)).subarray(0, size)).length;
+  return (packed / (pieces * size)) * json.length > longestFragment;
+}
+
 /** The part of a link from `#` on, if the scene fits in one. It ends in a letter, which nothing takes for punctuation. */
 export function fragmentOf(scene: Scene): string | undefined {
+  const { data } = { ...scene.problem } as { data?: object };
+  if (data && tooLarge.has(data)) return undefined;
   const json = strToU8(encode(scene));
-  if (json.length > largestUnpacked) return undefined;
+  if (json.length > largestUnpacked || isFarTooLong(json)) {
+    if (data && encode({ ...scene, problem: undefined }).length < json.length / 10) tooLarge.add(data);
+    return undefined;
+  }
   const base64 = btoa(strFromU8(zlibSync(json, { level: 9, dictionary }), true));
   const fragment = `#scene=1.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}z`;
   return fragment.length <= longestFragment ? fragment : undefined;

@@ -1,3 +1,4 @@
+import { encode } from "../../wasm/protocol.ts";
 import type { Scene } from "../../wasm/scene.ts";
 import type { Figure } from "../figure/element.ts";
 
@@ -45,7 +46,13 @@ export async function followAddress(figure: Figure): Promise<void> {
   const write = () => {
     timer = undefined;
     const { fragment, kept } = place();
-    history.replaceState(kept, "", location.pathname + location.search + fragment);
+    const address = location.pathname + location.search + fragment;
+    try {
+      history.replaceState(kept, "", address);
+    } catch {
+      // Firefox keeps 16 MB at most. The address must still stop naming an earlier scene.
+      history.replaceState({ ...kept, scene: undefined }, "", address);
+    }
   };
   const postpone = () => {
     clearTimeout(timer);
@@ -66,7 +73,6 @@ export async function followAddress(figure: Figure): Promise<void> {
     void figure.open(location.hash || ((history.state as Kept | null)?.scene ?? usual));
   });
   addEventListener("pagehide", () => {
-    if (timer)
-      withStorage((storage) => storage.setItem(storageKey, JSON.stringify({ ...place(), after: location.hash })));
+    if (timer) withStorage((storage) => storage.setItem(storageKey, encode({ ...place(), after: location.hash })));
   });
 }

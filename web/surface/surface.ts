@@ -11,6 +11,7 @@ import type { Host, View, ViewKind } from "../figure/registry.ts";
 import type { Progress } from "../lab/experiment.ts";
 import { Memo } from "../lab/memo.ts";
 import { gestures } from "../views/gestures.ts";
+import { Lattice } from "../views/lattice.ts";
 import { mapFrame } from "../views/map-frame.ts";
 import { pathShapes } from "../views/paths.ts";
 import { Tagger } from "../views/tags.ts";
@@ -37,6 +38,7 @@ interface Climb {
 /** The landscape in relief. It rises out of the contour map, and sinks back into it. */
 class SurfaceView implements View {
   readonly #fields: Fields;
+  readonly #lattice: Lattice;
   readonly #listeners: Listeners;
   readonly #ground = new Memo<Traced>();
   readonly #climbs = new Memo<Climb[]>();
@@ -50,6 +52,7 @@ class SurfaceView implements View {
 
   constructor(readonly host: Host) {
     this.#fields = new Fields(host);
+    this.#lattice = new Lattice(host);
     const orbit = (from: Point, to: Point) => {
       const [dx, dy] = between(from, to);
       this.#setPose({ turn: this.#pose.turn + dx / 200, tilt: this.#pose.tilt - dy / 200 });
@@ -85,6 +88,7 @@ class SurfaceView implements View {
 
   dispose(): void {
     this.#tagger.dispose();
+    this.#lattice.dispose();
     this.#stopGliding();
   }
 
@@ -123,19 +127,14 @@ class SurfaceView implements View {
   #draw(size: Size): Shape[][] {
     const { lab, theme } = this.host;
     const frame = mapFrame(lab, size);
-    const subject = [
-      lab.landscape,
-      ...frame.window,
-      lab.view.spacing,
-      lab.view.levels,
-      lab.scene.start.slice(2).join(),
-    ];
-    const cell = lab.landscape.facts.rowCount > 20 ? 10 : 4;
-    const traced = this.#ground.get(subject, () =>
-      trace(lab.landscape, frame, { cell, through: lab.scene.start, view: lab.view }),
-    );
-    const climbs = this.#climbs.get([traced, lab.results], () =>
-      lab.results.map((result) => this.#climbOf(result, frame, traced)),
+    const surface = this.#lattice.within(frame.window);
+    if (!surface) return [];
+    const { landscape, through } = surface;
+    const subject = [landscape, ...frame.window, lab.view.spacing, lab.view.levels, lab.plane.identity];
+    const cell = landscape.facts.work > 150 ? 10 : 4;
+    const traced = this.#ground.get(subject, () => trace(landscape, frame, { cell, through, view: lab.view }));
+    const climbs = this.#climbs.get([traced, lab.plane], () =>
+      lab.results.map((result, run) => this.#climbOf(result, run, frame, traced)),
     );
     const camera = new Camera(frame.box, this.#pose);
     const seen = [this.#pose, size.width, size.height];
@@ -166,19 +165,18 @@ class SurfaceView implements View {
   }
 
   /** The path for as long as it stays over the surface. */
-  #climbOf({ theta, dimension }: Progress, { window: [xMin, xMax, yMin, yMax] }: Frame, { levels }: Traced): Climb {
-    const { landscape } = this.host.lab;
-    const stride = Math.max(1, Math.ceil(theta.length / dimension / mostPathPoints));
-    const path = range(0, theta.length, stride * dimension).map((first) =>
-      Array.from(theta.subarray(first, first + dimension)),
-    );
-    const places = path.map(([x = NaN, y = NaN]) => [(x - xMin) / (xMax - xMin), (y - yMin) / (yMax - yMin)] as const);
+  #climbOf({ loss }: Progress, run: number, { window: [xMin, xMax, yMin, yMax] }: Frame, { levels }: Traced): Climb {
+    const { landscape, plane, experiment } = this.host.lab;
+    const path = plane.pathOf(run);
+    const skipped = Math.max(1, Math.ceil(loss.length / mostPathPoints));
+    const stride = skipped * experiment.lossEvery;
+    const places = range(0, loss.length, skipped).map((index) => {
+      const [x = NaN, y = NaN] = path.places.subarray(index * experiment.lossEvery * path.stride);
+      return [(x - xMin) / (xMax - xMin), (y - yMin) / (yMax - yMin)] as const;
+    });
     const leaves = places.findIndex((place) => place.some((share) => Math.abs(share - 0.5) > 1.5));
-    const { values } = landscape.sample(path.slice(0, leaves < 0 ? undefined : leaves).flat());
-    const heights = landscape.relief(
-      values.map((value) => (Number.isFinite(value) ? value : 0)),
-      levels,
-    );
+    const values = places.slice(0, leaves < 0 ? undefined : leaves).map((_, index) => loss[index * skipped] ?? 0);
+    const heights = landscape.relief(values, levels);
     return { stride, points: Array.from(heights, (height, index) => [...(places[index] ?? [0, 0]), height]) };
   }
 
@@ -202,7 +200,7 @@ class SurfaceView implements View {
     // Each axis is named along whichever of its two edges is nearer.
     const name = (one: Point, other: Point, axis: 0 | 1) => {
       const at = one[1] >= other[1] ? one : other;
-      const words = `${lab.landscape.facts.symbols[axis]}: ${formatNumber(window[2 * axis], 2)} to ${formatNumber(window[2 * axis + 1], 2)}`;
+      const words = `${lab.plane.names[axis]}: ${formatNumber(window[2 * axis], 2)} to ${formatNumber(window[2 * axis + 1], 2)}`;
       return text(shifted(at, resized(between(onFloor(0.5, 0.5), at), 44)), words, { ...style, align: "center" });
     };
     return [

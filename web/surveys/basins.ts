@@ -11,7 +11,7 @@ import { Memo } from "../lab/memo.ts";
 import { BasinPicture, keyRowHeight, landmarkShapes } from "./basin-picture.ts";
 import { gridsFor } from "./ladder.ts";
 import { progressOf } from "./progress.ts";
-import { fewRows, Pursuit } from "./pursuit.ts";
+import { littleWork, Pursuit } from "./pursuit.ts";
 import { basinsOf } from "./questions.ts";
 
 /** Every start on the map, coloured by where the selected run goes from it. */
@@ -44,7 +44,7 @@ class BasinsView implements View {
     const { problem, ...request } = basinsOf(lab.scene, run, [0, 1, 0, 1], [2, 2]);
     const subject = [problem, JSON.stringify(request)];
     const places = this.#landmarks.get([lab.landscape, ...frame.window], () =>
-      lab.landscape.facts.rowCount <= fewRows ? lab.landscape.landmarks(frame.window) : [],
+      lab.landscape.facts.work <= littleWork ? lab.landscape.landmarks(frame.window) : [],
     );
     this.#pursuit.follow([...subject, frame, density], () => {
       // A map that has just been resized is drawn after its panel, which must then catch up.
@@ -114,6 +114,6 @@ class BasinsView implements View {
 export const basins: ViewKind = {
   key: "basins",
   title: "Basins",
-  suits: (lab) => lab.scene.runs.length > 0,
+  suits: (lab) => lab.scene.runs.length > 0 && lab.plane.isPlain,
   create: (host) => new BasinsView(host),
 };

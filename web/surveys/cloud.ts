@@ -40,8 +40,8 @@ class CloudView implements View {
     const { theme } = this.host;
     const now = this.#atCursor();
     const { color } = styleOf(theme, this.#run);
-    return this.#shapes.get([now?.found, now?.index, frame, theme, color], () => {
-      if (!now) return [];
+    return this.#shapes.get([now?.found, now?.index, frame, theme, color, this.host.lab.plane.isPlain], () => {
+      if (!now || !this.host.lab.plane.isPlain) return [];
       const seeds = now.found.steps.length;
       const placed = frame.placeAll(now.found.points.subarray(2 * seeds * now.index, 2 * seeds * (now.index + 1)));
       const points = placed.filter((_, at) => contains(frame.box, pointAt(placed, at >> 1)));
@@ -68,7 +68,8 @@ class CloudView implements View {
     const key =
       "On the loss chart, the strong line is their median, the dark band holds the middle half, and the light band nine in ten.";
     return html`<p class="note">
-        ${lab.labels[this.#run]} with ${formatCount(lab.view.seeds ?? 1000)} seeds, each a dot on the map. ${key}
+        ${lab.labels[this.#run]} with ${formatCount(lab.view.seeds ?? 1000)}
+        seeds${lab.plane.isPlain ? ", each a dot on the map" : ""}. ${key}
       </p>
       ${progressOf(this.#whole, "Running the seeds")}${lab.shows("chart") ? nothing : this.#chart.panel?.()}
       ${now ? this.#facts(now.found, now.index) : nothing}
@@ -131,7 +132,10 @@ class CloudView implements View {
       options: { run, seeds, escape: false, ...options },
     });
     this.#whole.follow(subject, () => {
-      const frames = Math.round(Math.max(12, Math.min(240, rowsForDisplay / (seeds * lab.landscape.facts.rowCount))));
+      const { facts } = lab.landscape;
+      const frames = Math.round(
+        Math.max(12, Math.min(240, rowsForDisplay / (seeds * Math.max(facts.rowCount, facts.work / 10)))),
+      );
       return [
         ...(seeds > firstSeeds ? [ask({ seeds: firstSeeds, frames: Math.min(40, frames) })] : []),
         ask({ frames, escape: true }),

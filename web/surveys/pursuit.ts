@@ -8,8 +8,8 @@ import { Job } from "./job.ts";
 
 /** Milliseconds given at once to a first question, so that a cheap one is answered within the frame. */
 export const firstEffort = 5;
-/** With more rows than this, even the smallest piece of work could hold up a frame. */
-export const fewRows = 2000;
+/** With more work than this at each point, even the smallest piece of work could hold up a frame. */
+export const littleWork = 1.5e4;
 const progressEvery = 120;
 /** In the midst of a drag, finer work would only compete with the next frame, so it waits this long for a pause. */
 const pause = 60;
@@ -63,7 +63,7 @@ export class Pursuit<Kind extends SurveyKind> implements Chore {
       this.#questions = questions();
       if (this.#questions.length === 0) this.answer = undefined;
       this.#ask(0);
-      if (this.host.lab.landscape.facts.rowCount <= fewRows) this.#job?.work(firstEffort);
+      if (this.host.lab.landscape.facts.work <= littleWork) this.#job?.work(firstEffort);
       if (this.#job?.isOver) this.#conclude(this.#job);
       const isDragged = performance.now() - this.#askedAt < 2 * pause;
       this.#askedAt = performance.now();

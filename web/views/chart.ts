@@ -94,7 +94,10 @@ class Chart implements View {
     const series = lab.view.chart && lab.view.chart in seriesNames ? lab.view.chart : "loss";
     const axis = lab.view.against && lab.view.against in axisNames ? lab.view.against : "steps";
     const columns = this.#columns.get([lab.results, series, axis], () =>
-      lab.results.map((_, run) => columnOf(lab, run, series, axis)),
+      // The validation losses come first, and the training losses lie faintly behind them.
+      (series === "both" ? (["validation", "loss"] as const) : [series]).flatMap((each) =>
+        lab.results.map((_, run) => columnOf(lab, run, each, axis)),
+      ),
     );
     const seek = (event: PointerEvent) => {
       if (this.host.offers("playback"))
@@ -112,12 +115,14 @@ class Chart implements View {
         this.#lay(size, columns, bands, series, axis),
       );
       this.#frame = layout.frame;
-      return [layout.shapes, this.#cursor(layout, columns)];
+      return [layout.shapes, this.#cursor(layout, columns.slice(0, lab.results.length))];
     };
-    const ends = columns.map(
-      ({ values }, run) =>
-        `${lab.labels[run]} goes from ${formatNumber(values[0], 3)} to ${formatNumber(values.at(-1), 3)}.`,
-    );
+    const ends = columns
+      .slice(0, lab.results.length)
+      .map(
+        ({ values }, run) =>
+          `${lab.labels[run]} goes from ${formatNumber(values[0], 3)} to ${formatNumber(values.at(-1), 3)}.`,
+      );
     const { lossEvery } = lab.experiment;
     return html`<div class="row choices">
         ${choice(this.host, "Quantity on the chart", optionsOf(seriesNames), series, (chart) => lab.look({ chart: chart as Series }))}
@@ -129,6 +134,7 @@ class Chart implements View {
       <div class="chart">
         ${plot(theme, `${seriesNames[series]} against ${axisNames[axis]}. ${ends.join(" ")}`, draw, { pointerdown: scrub, pointermove: scrub, pointerup: tap })}
       </div>
+      ${series === "both" ? html`<p class="note">Strong lines are on the validation set, and faint ones on the training set.</p>` : nothing}
       ${lossEvery > 1 && columns[0]?.every === lossEvery ? html`<p class="note">Measured on all rows once in ${formatCount(lossEvery)} steps.</p>` : nothing}`;
   }
 
@@ -158,10 +164,11 @@ class Chart implements View {
     const { top, height, left } = frame.box;
     const yOf = (value: number) =>
       Math.max(-1e4, Math.min(isLog ? top + height - 1 : 1e4, frame.y(isLog ? Math.log10(value) : value)));
-    const lines = columns.map((column, run) =>
+    const runs = this.host.lab.results.length;
+    const lines = columns.map((column, index) =>
       line(outline(column, { frame, yOf }), {
-        ...styleOf(theme, run),
-        ...(run === bands?.run ? { width: 1, opacity: 0.45 } : { width: 1.6 }),
+        ...styleOf(theme, index % runs),
+        ...(index === bands?.run || index >= runs ? { width: 1, opacity: 0.45 } : { width: 1.6 }),
       }),
     );
     const zero =

@@ -1,8 +1,11 @@
+import type { Landscape } from "../../wasm/handles.ts";
+import type { Numbers } from "../../wasm/scene.ts";
 import { axes, type Frame } from "../draw/frame.ts";
 import { clip, line, rectangle, type Shape } from "../draw/shapes.ts";
 import type { Host } from "../figure/registry.ts";
 import { Flurry } from "../lab/flurry.ts";
 import { Memo } from "../lab/memo.ts";
+import { Lattice } from "./lattice.ts";
 import { finestCell, terrain, trace, type Traced } from "./terrain.ts";
 
 /** Milliseconds for tracing while the picture is changing, and once it has come to rest. */
@@ -15,19 +18,26 @@ export class Ground {
   lines: Shape[] = [];
   readonly #layer = new Memo<Shape[]>();
   readonly #flurry = new Flurry(() => this.host.requestUpdate());
-  /** Measured, for each node and row of data. */
-  #millisecondsEach = 2e-5;
+  /** Measured, for each node and unit of work. */
+  #millisecondsEach = 2e-6;
+  readonly lattice: Lattice;
 
-  constructor(readonly host: Host) {}
+  constructor(readonly host: Host) {
+    this.lattice = new Lattice(host);
+  }
 
   layer(frame: Frame): Shape[] {
     const { lab, theme } = this.host;
-    const subject = [frame, lab.landscape, lab.view.spacing, lab.view.levels, lab.scene.start.slice(2).join()];
+    const { plane, view } = lab;
+    const subject = [frame, plane.landscape, plane.identity, view.spacing, view.levels];
     const isHurried = this.#flurry.isOn(subject);
-    return this.#layer.get([...subject, theme, isHurried], () => {
-      const [xName, yName = "J"] = lab.landscape.facts.symbols;
-      if (lab.dimension > 1)
-        return [clip(frame.box, this.#contours(frame, isHurried)), ...axes(frame, theme, { xName, yName })];
+    const surface = lab.dimension > 1 ? this.lattice.within(frame.window) : undefined;
+    return this.#layer.get([...subject, surface?.landscape, theme, isHurried], () => {
+      const [xName, yName] = plane.names;
+      if (lab.dimension > 1) {
+        const ground = surface ? this.#contours(frame, surface, isHurried) : [rectangle(frame.box, theme.colors.panel)];
+        return [clip(frame.box, ground), ...axes(frame, theme, { xName, yName })];
+      }
       this.traced = undefined;
       const { points } = lab.landscape.curve(
         frame.window[0],
@@ -45,16 +55,21 @@ export class Ground {
 
   dispose(): void {
     this.#flurry.stop();
+    this.lattice.dispose();
   }
 
-  #contours(frame: Frame, isHurried: boolean): Shape[] {
+  #contours(
+    frame: Frame,
+    { landscape, through }: { landscape: Landscape; through: Numbers },
+    isHurried: boolean,
+  ): Shape[] {
     const { lab, theme } = this.host;
-    const rows = lab.landscape.facts.rowCount + 4;
-    const nodes = budgets[isHurried ? "hurried" : "resting"] / (this.#millisecondsEach * rows);
+    const work = landscape.facts.work + 30;
+    const nodes = budgets[isHurried ? "hurried" : "resting"] / (this.#millisecondsEach * work);
     const cell = Math.min(48, Math.max(finestCell, Math.sqrt((frame.box.width * frame.box.height) / nodes)));
     const began = performance.now();
-    this.traced = trace(lab.landscape, frame, { cell, through: lab.scene.start, view: lab.view, isDraft: isHurried });
-    const measured = (performance.now() - began) / (this.traced.size[0] * this.traced.size[1] * rows);
+    this.traced = trace(landscape, frame, { cell, through, view: lab.view, isDraft: isHurried });
+    const measured = (performance.now() - began) / (this.traced.size[0] * this.traced.size[1] * work);
     this.#millisecondsEach = (this.#millisecondsEach + measured) / 2;
     const shapes = terrain(frame, this.traced, theme);
     this.lines = shapes.slice(-1);

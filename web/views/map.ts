@@ -31,6 +31,9 @@ import { pathShapes } from "./paths.ts";
 import { Tagger } from "./tags.ts";
 import type { Traced } from "./terrain.ts";
 
+/** The readout follows the pointer, so it must take well under a frame. */
+const mostReadoutWork = 1e7;
+
 /** The landscape with the runs on it: contours, or a curve for one variable. */
 export class MapView {
   readonly #ground: Ground;
@@ -65,12 +68,13 @@ export class MapView {
     const zooms = this.host.offers("zoom");
     const handles = map
       ? [
-          ...(this.host.offers("start") ? this.#startHandles(map) : []),
+          ...(this.host.offers("start") && lab.plane.choice.kind === "coordinates" ? this.#startHandles(map) : []),
           ...views.flatMap((view) => view.handles?.(map) ?? []),
         ]
       : [];
     return html`<div
         class="map"
+        aria-busy=${this.#ground.lattice.isBusy}
         role="group"
         aria-label=${zooms ? "Map. Hold Alt and press the arrow keys to pan." : "Map"}
         @keydown=${zooms ? this.#onKey : undefined}
@@ -114,7 +118,11 @@ export class MapView {
     return {
       frame,
       contours: () => this.#ground.lines,
-      place: (point) => frame.place(point[0] ?? NaN, point[1] ?? heightAt(point[0] ?? NaN)),
+      place: (point) => {
+        const [x, y] = lab.plane.project(point);
+        return frame.place(x, lab.dimension > 1 ? y : heightAt(x));
+      },
+      pixelsOf: (move) => frame.move(lab.plane.project(move)),
     };
   }
 
@@ -129,8 +137,8 @@ export class MapView {
     }
     const underlays = views.flatMap((view) => (view.underlay ? [view.underlay(map)] : []));
     const starts = this.#startHandles(map).map((handle) => handle.at);
-    const trails = this.#trails.get([map.frame, lab.results], () =>
-      lab.results.map((result) => this.#trailOf(result, map.frame)),
+    const trails = this.#trails.get([map.frame, lab.plane], () =>
+      lab.results.map((result, run) => this.#trailOf(result, run, map.frame)),
     );
     const tags = this.#tagger.tags(
       trails,
@@ -156,15 +164,18 @@ export class MapView {
     ];
   }
 
-  #trailOf({ theta, loss, dimension }: Progress, frame: Frame): Trail {
-    const count = theta.length / dimension;
-    const isComplete = dimension > 1 || loss.length === count;
-    const heights = isComplete ? loss : this.host.lab.landscape.sample(theta).values;
-    const yOf = dimension > 1 ? (step: number) => theta[step * dimension + 1] : (step: number) => heights[step];
+  #trailOf({ loss }: Progress, run: number, frame: Frame): Trail {
+    const { plane, landscape, experiment } = this.host.lab;
+    const { places, stride } = plane.pathOf(run);
+    const count = places.length / stride;
+    // On a curve, the height is the loss. A costly one is taken from the last step where it was recorded.
+    const isSampled = stride === 1 && loss.length < count && count * landscape.facts.work < 1e8;
+    const [heights, every] = isSampled ? [landscape.sample(places).values, 1] : [loss, experiment.lossEvery];
+    const yOf = (step: number) => (stride > 1 ? places[step * stride + 1] : heights[Math.floor(step / every)]);
     return new Trail(
       frame.box,
       count,
-      (step) => frame.x(theta[step * dimension] ?? NaN),
+      (step) => frame.x(places[step * stride] ?? NaN),
       (step) => frame.y(yOf(step) ?? NaN),
     );
   }
@@ -198,7 +209,7 @@ export class MapView {
           Math.max(top, Math.min(top + height, to[1])),
         ];
         const values = frame.roundValueAt(held);
-        set(Array.from(point, (old, axis) => values[axis] ?? old));
+        set(Array.from(point, (old, axis) => values[lab.plane.choice.axes.indexOf(axis)] ?? old));
       };
       return { label: `${label}, at ${formatPoint(point)}`, at: [x, shownY], moveTo };
     };
@@ -220,11 +231,14 @@ export class MapView {
     const { lab } = this.host;
     if (!this.#pointer || !contains(frame.box, this.#pointer)) return nothing;
     const values = frame.roundValueAt(this.#pointer);
-    const point = Array.from(lab.scene.start, (held, axis) => values[axis] ?? held);
-    const { value, gradient } = lab.landscape.evaluate(point, false);
+    const { landscape, through, names, isPlain } = lab.plane;
+    if (landscape.facts.work > mostReadoutWork) return nothing;
+    const point = Array.from(through, (held, axis) => values[axis] ?? held);
+    const { value, gradient } = landscape.evaluate(point, false);
     return html`<div class="readout">
-      <span>θ = ${formatPoint(point, 8)}</span> <span>J = ${formatNumber(value, 4)}</span>
-      ${Number.isFinite(value) ? html`<span>∇J = ${formatPoint(gradient, 3)}</span>` : nothing}
+      <span>${isPlain ? "θ" : `(${names.join(", ")})`} = ${formatPoint(point, 8)}</span>
+      <span>J = ${formatNumber(value, 4)}</span>
+      ${Number.isFinite(value) ? html`<span>${isPlain ? "∇J" : "slopes"} = ${formatPoint(gradient, 3)}</span>` : nothing}
     </div>`;
   }
 

@@ -19,12 +19,12 @@ export function outcomes({ lab, theme }: Host): TemplateResult {
 
 /** The figure in words, for a screen reader. */
 export function describeScene(lab: Lab): string {
-  const { text, symbols } = lab.landscape.facts;
-  const subject = lab.scene.problem.kind === "fit" ? `the loss of the model ${text}` : text || "a quadratic";
+  const { text, rowCount } = lab.landscape.facts;
+  const subject = rowCount > 0 ? `the loss of the model ${text}` : text || "a quadratic";
   const picture =
     lab.dimension === 1
       ? `The graph of ${subject}`
-      : `A contour map of ${subject}, over ${symbols[0]} and ${symbols[1]}`;
+      : `A contour map of ${subject}, over ${lab.plane.names.join(" and ")}`;
   const runs = lab.experiment.outcomes.map(({ headline, reason }, run) => `${lab.labels[run]}: ${headline}. ${reason}`);
   return `${picture}, with the start at ${formatPoint(lab.scene.start)}. ${runs.join(" ")}`;
 }
@@ -34,6 +34,6 @@ export function describeFocus(lab: Lab): string {
   const { focus, labels, selected } = lab;
   const ending = lab.experiment.outcomes[selected]?.headline ?? "No runs";
   if (!focus) return `${ending}.`;
-  const loss = formatNumber(lab.landscape.evaluate(focus.point, false).value, 4);
+  const loss = formatNumber(lab.experiment.lossAt(focus.run, focus.step), 4);
   return `${labels[selected]}, step ${focus.step}: at ${formatPoint(focus.point, 4)}, with loss ${loss}. ${ending}.`;
 }

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { Axis, Series } from "../../wasm/scene.ts";
 import type { Lab } from "../lab/lab.ts";
 
@@ -8,13 +9,19 @@ export interface Column {
   xOf: (step: number) => number;
 }
 
+/** The gradients along the paths are found afresh, and all at once. */
+const mostGradientWork = 1e9;
+
 export function seriesOn(lab: Lab): Partial<Record<Series, string>> {
   const hasBeta = lab.scene.runs.some((run) => "beta" in run || "beta1" in run);
+  const points = sum(lab.results, ({ loss }) => loss.length);
   return {
     loss: "Loss",
     gap: "Loss above the best known",
-    ...(lab.landscape.facts.validationRowCount > 0 ? { validation: "Validation loss" } : {}),
-    gradient: "Gradient norm",
+    ...(lab.landscape.facts.validationRowCount > 0
+      ? { validation: "Validation loss", both: "Training and validation loss" }
+      : {}),
+    ...(points * lab.landscape.facts.work < mostGradientWork ? { gradient: "Gradient norm" } : {}),
     lr: "Step size η",
     ...(hasBeta ? { beta: "Momentum β" } : {}),
   };

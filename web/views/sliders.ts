@@ -1,7 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Catalogue, Parameter } from "../../wasm/replies.ts";
+import type { Parameter } from "../../wasm/replies.ts";
 import type { Run } from "../../wasm/scene.ts";
 import type { Host } from "../figure/registry.ts";
+import type { Lab } from "../lab/lab.ts";
+import { methodOf } from "../lab/methods.ts";
 import { constantSliders } from "./constants.ts";
 import type { Fields } from "./fields.ts";
 import { swatch } from "./icons.ts";
@@ -15,12 +17,10 @@ interface Setting {
 }
 
 /** The number that a run has at a path such as `lr`, `batch.size` or `lr.k`, if any. */
-function settingOf(catalogue: Catalogue, run: Run, path: string): Setting | undefined {
+function settingOf(lab: Lab, run: Run, path: string): Setting | undefined {
   const [key = "", innerKey] = path.split(".");
-  const own = [
-    catalogue.stepSize,
-    ...(catalogue.methods.find((method) => method.key === run.method)?.parameters ?? []),
-  ];
+  const { catalogue } = lab;
+  const own = [catalogue.stepSize, ...methodOf(lab, run).parameters];
   const outer = own.find((parameter) => parameter.key === key);
   const held = (run as Settings)[key];
   if (innerKey === undefined)
@@ -43,7 +43,7 @@ function runSliders({ lab, theme }: Host, fields: Fields, control: string): Temp
   const [, together, only, path = ""] = /^(?:(all)\.|runs\[(\d+)\]\.)?(.*)$/.exec(control) ?? [];
   const { runs } = lab.experiment.scene;
   const settings = runs.map((run, index) =>
-    only === undefined || Number(only) === index ? settingOf(lab.catalogue, run, path) : undefined,
+    only === undefined || Number(only) === index ? settingOf(lab, run, path) : undefined,
   );
   const having = settings.flatMap((setting, index) => (setting ? [{ ...setting, index }] : []));
   if (having.length === 0 && !lab.catalogue.controls.includes(control))

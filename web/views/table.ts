@@ -37,9 +37,11 @@ class Table implements View {
     const first = lab.playback.followsEnd ? 0 : Math.max(0, Math.min(focus.step - 3, lr.length + 1 - rowsShown));
     const steps = range(first, Math.min(first + rowsShown, lr.length + 1));
     if (lab.playback.followsEnd) steps[steps.length - 1] = lr.length;
-    const points = steps.map((step) => Array.from(theta.subarray(step * dimension, (step + 1) * dimension)));
+    const points = steps.map((step) =>
+      Array.from(theta.subarray(step * dimension, step * dimension + Math.min(dimension, columnsShown))),
+    );
     const lrVaries = typeof (lab.scene.runs[focus.run] as { lr?: unknown }).lr === "object";
-    const losses = lab.landscape.sample(points.flat()).values;
+    const losses = steps.map((step) => lab.experiment.lossAt(focus.run, step));
     const cell = (value: number | undefined, digits = 6) =>
       html`<td>
         ${value === undefined ? "" : this.#allDigits ? formatExactly(value) : formatNumber(value, /e/.test(formatNumber(value)) ? Math.min(digits, 4) : digits)}
@@ -52,8 +54,7 @@ class Table implements View {
         <th scope="row">
           <button aria-label="Go to step ${step}" @click=${() => lab.playback.seek(step)}>${step}</button>
         </th>
-        ${points[index]?.slice(0, columnsShown).map((value) => cell(value))} ${cell(losses[index])}
-        ${lrVaries ? cell(lr[step], 3) : nothing}
+        ${points[index]?.map((value) => cell(value))} ${cell(losses[index])} ${lrVaries ? cell(lr[step], 3) : nothing}
       </tr>`;
     const setDigits = (all: boolean) => {
       this.#allDigits = all;

@@ -36,13 +36,17 @@ export function transport({ lab }: Host): TemplateResult {
 export function position({ lab, theme }: Host): TemplateResult {
   const { playback, focus } = lab;
   return html`<div class="position">
-    <span class="count">Step ${formatCount(playback.step)} of ${formatCount(playback.lastStep())}</span>
+    <span class="count"
+      >Step ${formatCount(playback.step)} of
+      ${formatCount(playback.lastStep())}${lab.experiment.isRunning ? html` so far <button class="link" @click=${() => lab.halt()}>Stop</button>` : nothing}</span
+    >
     ${
       focus
         ? html`<span class="point"
-              >${swatch(theme, focus.run)} θ${subscript(focus.step)} = ${formatPoint(focus.point)}</span
+              >${swatch(theme, focus.run)} θ${subscript(focus.step)} =
+              ${formatPoint(focus.point, lab.dimension > 4 ? 3 : 6)}</span
             >
-            <span>J = ${formatNumber(lab.landscape.evaluate(focus.point, false).value)}</span>`
+            <span>J = ${formatNumber(lab.experiment.lossAt(focus.run, focus.step))}</span>`
         : nothing
     }
   </div>`;

@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { UsageError, type Command } from "../command.ts";
-import { dataOption, sceneFrom } from "../input.ts";
+import { dataHelp, dataOptions } from "../data.ts";
+import { sceneFrom } from "../input.ts";
 import { writeOut } from "../output.ts";
 
 export const exportScene: Command = {
@@ -11,16 +12,18 @@ export const exportScene: Command = {
   .svg .png .pdf    the figure
   .csv              every point of every run, at full precision
   .py               a NumPy script that takes the same steps
-  .json             the scene, with every default written out`,
+  .json             the scene, with every default written out
+
+${dataHelp}`,
   takes: ["one scene"],
-  options: { ...dataOption, output: { type: "string", short: "o" } },
+  options: { ...dataOptions, output: { type: "string", short: "o" } },
   async run([source = ""], options) {
     // Only now, since the views would slow every other command's start.
     const { formats, press } = await import("../press.ts");
     const path = String(options.output ?? "");
     const [format, write] = Object.entries(formats).find(([name]) => `.${name}` === extname(path).toLowerCase()) ?? [];
     if (!write) throw new UsageError(`-o must name a file that ends in one of .${Object.keys(formats).join(", .")}.`);
-    const scene = sceneFrom(source, options);
+    const scene = await sceneFrom(source, options);
     await writeOut(path, await write(scene, await press()), [source, options.data]);
     if (scene.view?.show?.includes("surface") && ["svg", "png", "pdf"].includes(format ?? ""))
       console.error(

@@ -49,7 +49,7 @@ export const grade: Command = {
   takes: ["a challenge", "a file of answers"],
   options: { output: { type: "string", short: "o" } },
   async run([source = "", answers = ""], { output }) {
-    const original = sceneFrom(source, {});
+    const original = await sceneFrom(source, {});
     if (!original.challenge)
       throw new UsageError("That scene is not a challenge. The playground's Share button makes one.");
     const gradeOf = graderOf(await loadEngine(), original);

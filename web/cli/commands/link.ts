@@ -2,7 +2,8 @@ import { loadEngine } from "../../../wasm/engine.ts";
 import { completed } from "../../lab/experiment.ts";
 import { fragmentOf, tooLargeForLink } from "../../share/link.ts";
 import { UsageError, type Command } from "../command.ts";
-import { dataOption, sceneFrom } from "../input.ts";
+import { dataHelp, dataOptions } from "../data.ts";
+import { sceneFrom } from "../input.ts";
 
 function pageAt(base: unknown): URL {
   const page =
@@ -17,12 +18,13 @@ export const link: Command = {
   usage: "SCENE --base URL [--data FILE.csv]",
   help: `Prints a link that opens the scene.
 
-  --base URL   the site's folder, for its playground; or a page of it, such as embed.html`,
+  --base URL   the site's folder, for its playground; or a page of it, such as embed.html
+${dataHelp}`,
   takes: ["one scene"],
-  options: { ...dataOption, base: { type: "string" } },
+  options: { ...dataOptions, base: { type: "string" } },
   async run([source = ""], options) {
     const page = pageAt(options.base);
-    const fragment = fragmentOf(completed(await loadEngine(), sceneFrom(source, options)));
+    const fragment = fragmentOf(completed(await loadEngine(), await sceneFrom(source, options)));
     if (!fragment) throw new UsageError(tooLargeForLink);
     console.log(new URL(fragment, page).href);
   },

@@ -1,4 +1,5 @@
 import type { Expressions, Syntax } from "../../../wasm/replies.ts";
+import { defines } from "./library.ts";
 import { literal, unreserved } from "./spelling.ts";
 
 /** Text, and how tightly it binds. */
@@ -50,7 +51,7 @@ const applied = (operation: string, parts: Code[]): Code =>
 
 /** The engine's own nodes carry further operands, which only save it work. */
 const operandsOf = ([operation, ...operands]: Expressions["nodes"][number]) =>
-  operands.slice(0, operation === "sigmoid" ? 1 : 2);
+  operands.slice(0, operation === "sigmoid" || operation === "tanh" ? 1 : 2);
 
 /** Lines that name the parts which are shared or long, and then each of the `outputs` as one expression. */
 export function printGraph(
@@ -82,6 +83,38 @@ export function printGraph(
   return { lines, results: outputs.map((id) => codeOf(id)[0]) };
 }
 
+const inRuns = new Set([
+  "np",
+  "J",
+  "OBJECTIVE",
+  "VALIDATION",
+  "batches",
+  "count",
+  "earlier",
+  "next",
+  "len",
+  "float",
+  "range",
+  "rises",
+  "watched",
+]);
+
+/** A name of an update rule, which must shadow nothing that a run uses. */
+export const identifierOf = (name: string): string =>
+  inRuns.has(name) || defines(name) ? `${name}_` : unreserved(name);
+
+const zero: Code = ["0", atom];
+const ruleFunctions: Record<string, (...parts: Code[]) => Code> = {
+  grad: (point) => call("J.grad", point),
+  dot: (a, b) => call("np.sum", infix(a, "*", b, product)),
+  norm: (a) => call("np.linalg.norm", a),
+  min: (...parts) => parts.reduce((a, b) => applied("min", [a, b])),
+  max: (...parts) => parts.reduce((a, b) => applied("max", [a, b])),
+  ln: (a) => applied("log", [a]),
+  relu: (a) => applied("max", [a, zero]),
+  softplus: (a) => applied("logaddexp", [a, zero]),
+};
+
 /** A formula of an update rule. With `guardsDivision`, 0/0 is 0, as it is in the engine. */
 export function printRule(syntax: Syntax, guardsDivision: boolean): string {
   const print = ({ kind, text, joins, parts }: Syntax): Code => {
@@ -92,9 +125,10 @@ export function printRule(syntax: Syntax, guardsDivision: boolean): string {
         ? call("ratio", total, part)
         : infix(total, sign, part, kind === "sum" ? sum : product);
     };
-    if (kind === "number" || kind === "name") return [unreserved(text), atom];
+    if (kind === "number" || kind === "name")
+      return [kind === "name" ? identifierOf(text) : literal(Number(text)), atom];
     if (kind === "sum" || kind === "product") return codes.reduce(join);
-    if (kind === "call") return text === "grad" ? call("J.grad", ...codes) : applied(text, codes);
+    if (kind === "call") return ruleFunctions[text]?.(...codes) ?? applied(text, codes);
     return applied(kind === "power" ? "pow" : "neg", codes);
   };
   return print(syntax)[0];

@@ -1,12 +1,13 @@
 import arithmetic from "./arithmetic.py";
 import batches from "./batches.py";
 import methods from "./methods.py";
+import problems from "./problems.py";
 import schedules from "./schedules.py";
 import searches from "./searches.py";
 
 /** Each top-level definition of the Python files beside this one, by name, with what it needs before it. */
 const definitions = new Map(
-  [arithmetic, batches, schedules, searches, methods]
+  [arithmetic, batches, problems, schedules, searches, methods]
     .flatMap((file) => file.split(/\n\n+(?=\S)/))
     .flatMap((block) => {
       const [, kind, name] = /^(def |class |)(\w+)(?=[(:]| = )/.exec(block) ?? [];

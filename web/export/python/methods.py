@@ -158,3 +158,32 @@ class LmMethod:
                 self.radius = max(self.radius, (100 if abs(share - 1) < 1e-6 else 2) * length)
             if share > 1e-4:
                 return new_theta
+
+
+class NelderMeadMethod:
+    def __init__(self, size):
+        self.size, self.corners = size, None
+
+    def step(self, J, theta):
+        def corner(point):
+            return np.nan_to_num(J.loss(point), nan=np.inf, posinf=np.inf), point
+
+        def ranked(corners):
+            return sorted(corners, key=lambda each: each[0])
+
+        if self.corners is None:
+            moves = np.diag(self.size * np.maximum(1, np.abs(theta)))
+            self.corners = ranked([corner(theta), *(corner(theta + move) for move in moves)])
+        *others, (worst_loss, w) = self.corners
+        best_loss, a = others[0]
+        c = sum(point for _, point in others) / len(others)
+        new = r = corner(c + (c - w))
+        if r[0] < best_loss:
+            new = ranked([r, corner(c + 2 * (c - w))])[0]
+        elif not r[0] < others[-1][0]:
+            is_outside = r[0] < worst_loss
+            p = corner(c + (0.5 if is_outside else -0.5) * (c - w))
+            new = p if (p[0] <= r[0] if is_outside else p[0] < worst_loss) else None
+        shrunk = (corner(a + (point - a) / 2) for _, point in self.corners[1:])
+        self.corners = ranked([*others, new] if new else [others[0], *shrunk])
+        return self.corners[0][1]

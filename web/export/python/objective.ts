@@ -1,9 +1,18 @@
 import type { Landscape } from "../../../wasm/handles.ts";
 import type { Product } from "../../../wasm/replies.ts";
-import type { Columns, FitProblem, FormulaProblem, Problem, QuadraticProblem } from "../../../wasm/scene.ts";
+import type {
+  Columns,
+  DataProblem,
+  FitProblem,
+  FormulaProblem,
+  NetworkProblem,
+  Problem,
+  QuadraticProblem,
+  SpectralProblem,
+} from "../../../wasm/scene.ts";
 import { printGraph } from "./expressions.ts";
 import { defines } from "./library.ts";
-import { bracketed, indented, literal, unreserved } from "./spelling.ts";
+import { bracketed, indented, keywords, literal, unreserved } from "./spelling.ts";
 
 const methodNames: Record<Product, string> = {
   value: "loss",
@@ -97,6 +106,51 @@ function quadraticOf({ Q, b = [], c = 0 }: QuadraticProblem): string[] {
   ];
 }
 
+/** OBJECTIVE, and VALIDATION if it is wanted: `kind` on the columns that `keys` name, with `more` arguments. */
+function instancesOf(
+  { data, validation }: DataProblem,
+  keys: string[],
+  names: string[],
+  kind: string,
+  more: string,
+  validates: boolean,
+): string[] {
+  const instance = (name: string, columns: Columns) => [
+    `${name} = ${kind}([`,
+    ...indented(
+      keys.flatMap((key, index) => [
+        `# ${names[index]}`,
+        ...bracketed("[", Array.from(columns[key] ?? [], literal), "],"),
+      ]),
+    ),
+    `]${more})`,
+  ];
+  return [...instance("OBJECTIVE", data), ...(validates && validation ? instance("VALIDATION", validation) : [])];
+}
+
+function networkOf(problem: NetworkProblem<Columns>, validates: boolean): string[] {
+  const { inputs = [], target = "y", hidden, activation, loss, reduction } = problem;
+  const keys = [...inputs, target];
+  return instancesOf(
+    problem,
+    keys,
+    keys.map(literal),
+    "Network",
+    `, ${keywords({ hidden, activation, loss, reduction }).join(", ")}`,
+    validates,
+  );
+}
+
+function spectralOf({ spectrum, turned }: SpectralProblem): string[] {
+  const curvatures =
+    "dimension" in spectrum
+      ? [
+          `CURVATURES = np.${spectrum.spacing === "log" ? "geomspace" : "linspace"}(${[spectrum.min, spectrum.max, spectrum.dimension].map(literal).join(", ")})`,
+        ]
+      : bracketed("CURVATURES = [", Array.from(spectrum, literal), "]");
+  return [...curvatures, `OBJECTIVE = Spectral(CURVATURES, turned=${literal(turned)})`];
+}
+
 function fitOf(problem: FitProblem, landscape: Landscape, products: Product[], validates: boolean): string[] {
   const { variables, features, text, sumsRows } = landscape.facts;
   const keys = [...features, problem.target ?? "y"];
@@ -104,16 +158,6 @@ function fitOf(problem: FitProblem, landscape: Landscape, products: Product[], v
   const opening = [
     ...unpacked(inputs.slice(0, variables.length), "theta"),
     ...unpacked(inputs.slice(variables.length), "self.columns"),
-  ];
-  const instance = (name: string, data: Columns) => [
-    `${name} = Objective([`,
-    ...indented(
-      keys.flatMap((key, index) => [
-        `# ${inputs[variables.length + index]}`,
-        ...bracketed("[", Array.from(data[key] ?? [], literal), "],"),
-      ]),
-    ),
-    "])",
   ];
   return [
     "class Objective:",
@@ -134,8 +178,7 @@ function fitOf(problem: FitProblem, landscape: Landscape, products: Product[], v
     ]),
     "",
     "",
-    ...instance("OBJECTIVE", problem.data),
-    ...(validates && problem.validation ? instance("VALIDATION", problem.validation) : []),
+    ...instancesOf(problem, keys, inputs.slice(variables.length), "Objective", "", validates),
   ];
 }
 
@@ -144,10 +187,14 @@ export function objectiveOf(problem: Problem, landscape: Landscape, code: string
   const products = (Object.keys(methodNames) as Product[]).filter((product) =>
     code.includes(`.${methodNames[product]}(`),
   );
-  if (problem.kind === "quadratic") return quadraticOf(problem).join("\n");
+  const validates = code.includes("VALIDATION");
+  if (problem.kind === "formula") return formulaOf(problem, landscape, products).join("\n");
+  if (problem.kind === "fit") return fitOf(problem, landscape, products, validates).join("\n");
   const lines =
-    problem.kind === "fit"
-      ? fitOf(problem, landscape, products, code.includes("VALIDATION"))
-      : formulaOf(problem, landscape, products);
+    problem.kind === "network"
+      ? networkOf(problem as NetworkProblem<Columns>, validates)
+      : "spectrum" in problem
+        ? spectralOf(problem)
+        : quadraticOf(problem);
   return lines.join("\n");
 }

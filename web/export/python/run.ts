@@ -2,10 +2,11 @@ import type { Engine } from "../../../wasm/engine.ts";
 import { assignmentOf } from "../../../wasm/handles.ts";
 import type { Catalogue, Method, ProblemFacts, Syntax } from "../../../wasm/replies.ts";
 import type { Batch, Run, Scene } from "../../../wasm/scene.ts";
+import { linesOf, methodOf } from "../../lab/methods.ts";
 import { Unexportable } from "../errors.ts";
-import { printRule } from "./expressions.ts";
+import { identifierOf, printRule } from "./expressions.ts";
 import { defines } from "./library.ts";
-import { bracketed, indented, keywords, literal, unreserved } from "./spelling.ts";
+import { bracketed, indented, keywords, literal } from "./spelling.ts";
 
 export interface Setting {
   engine: Engine;
@@ -64,30 +65,42 @@ function assign({ facts }: Setting, name: string, value: unknown, stepsEachEpoch
 
 /** The method's own rule, line by line. What it reads before it sets starts at 0. */
 function ruleOf({ engine }: Setting, method: Method, run: Fields, parts: Parts): string[] {
-  const applies = ({ when }: { when: string }) => !when || String(run[when.split("=")[0] ?? ""]) === when.split("=")[1];
   if (method.rule.some(({ when }) => when && !when.includes("=")))
     throw new Unexportable(`${method.name} cannot be written as Python.`);
+  const lines = linesOf(method, run).map(({ text, caption }) => ({ ...assignmentOf(engine, text), caption }));
   const known = new Set(["theta", "t", "lr", ...method.parameters.map(({ nameInRules }) => nameInRules)]);
-  return method.rule.filter(applies).map(({ text, caption }) => {
-    const { target, value } = assignmentOf(engine, text);
-    for (const name of new Set(namesIn(value)))
-      if (!known.has(name)) parts.setUp.push(`${name} = np.zeros_like(theta)`);
-    for (const name of [target, ...namesIn(value)]) known.add(name);
-    return `${target} = ${printRule(value, run.eps === 0)}  # ${caption}`;
-  });
+  const given: string[] = [];
+  for (const { target, value } of lines) {
+    for (const name of new Set(namesIn(value).filter((each) => !known.has(each)))) {
+      const isSet = lines.some((line) => line.target === name);
+      if (name === "g" || name === "loss") given.push(`${name} = J.${name === "g" ? "grad" : name}(theta)`);
+      else parts.setUp.push(`${identifierOf(name)} = ${isSet ? "np.float64(0)" : `np.${name.toLowerCase()}`}`);
+      known.add(name);
+    }
+    known.add(target);
+  }
+  const remark = (caption: string) => caption && `  # ${caption.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, " ")}`;
+  return [
+    ...given,
+    ...lines.map(
+      ({ target, value, caption }) => `${identifierOf(target)} = ${printRule(value, run.eps === 0)}${remark(caption)}`,
+    ),
+    ...(method.isTyped ? ["theta = theta + np.zeros(count)  # in case it came out as one number"] : []),
+  ];
 }
 
 /** A generator of the run's points, for as many steps as it took in the engine. */
 export function runOf(setting: Setting, run: Run, name: string, steps: number, ending: string): string {
-  const method = setting.catalogue.methods.find(({ key }) => key === run.method) as Method;
+  const method = methodOf(setting, run);
   const fields = run as Fields;
   const start = Array.from(run.start ?? setting.scene.start, literal);
   const parts: Parts = { setUp: bracketed("theta = np.array([", start, "], float)"), before: [], after: [] };
+  if (method.isTyped) parts.setUp.push("count = len(theta)");
   const stepsEachEpoch = chooseRows(setting, fields.batch as Batch | undefined, parts);
   const takesLr = method.stepSize !== "own";
   if (takesLr) assign(setting, "lr", fields.lr, stepsEachEpoch, parts);
 
-  const ownClass = `${method.key.charAt(0).toUpperCase()}${method.key.slice(1)}Method`;
+  const ownClass = `${method.key.replace(/(?:^|-)(.)/g, (_, letter: string) => letter.toUpperCase())}Method`;
   const isSearched = defines(`${(fields.lr as Rule | undefined)?.kind}_search`);
   const className = [...(isSearched ? [`Searched${ownClass}`] : []), ownClass].find(defines);
   let update: string[];
@@ -97,7 +110,7 @@ export function runOf(setting: Setting, run: Run, name: string, steps: number, e
     update = [`theta = method.step(J, theta${takesLr ? ", lr" : ""})`];
   } else {
     for (const { key, nameInRules } of method.parameters)
-      if (nameInRules) assign(setting, unreserved(nameInRules), fields[key], stepsEachEpoch, parts);
+      if (nameInRules) assign(setting, identifierOf(nameInRules), fields[key], stepsEachEpoch, parts);
     update = ruleOf(setting, method, fields, parts);
   }
   const loop = [

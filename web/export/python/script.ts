@@ -9,7 +9,7 @@ import { bracketed, indented, literal } from "./spelling.ts";
 
 const introduction = `"""A scene from Descent Lab, in NumPy. Run it to print every iterate as CSV.
 
-Each run takes as many steps as it took there. The derivatives were worked out exactly from the formula.
+Each run takes as many steps as it took there. The derivatives are exact.
 """`;
 
 const mainOf = (variables: string[]) =>
@@ -42,7 +42,9 @@ export function scriptOf(engine: Engine, scene: Scene, report: Report): string {
     const main = mainOf(report.variables);
     const code = [...runs, ...definitionsFor(runs.join("\n")), main].join("\n");
     const objective = objectiveOf(scene.problem, landscape, code);
-    const definitions = definitionsFor([objective, ...runs].join("\n"));
+    // A problem's class is called at once, and the other definitions only from within the runs.
+    const early = /^OBJECTIVE = (Network|Spectral)/m.test(objective) ? definitionsFor(objective) : [];
+    const definitions = definitionsFor([objective, ...runs].join("\n")).filter((each) => !early.includes(each));
     const list = bracketed(
       "RUNS = [",
       report.runs.map(({ label }, index) => `(${literal(label)}, run_${index + 1})`),
@@ -58,6 +60,7 @@ export function scriptOf(engine: Engine, scene: Scene, report: Report): string {
     ];
     return [
       `${introduction}\n\n${imports.join("\n")}`,
+      ...early,
       objective,
       ...runs,
       list.join("\n"),

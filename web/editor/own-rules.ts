@@ -1,0 +1,41 @@
+import type { Method } from "../../wasm/replies.ts";
+import type { Run } from "../../wasm/scene.ts";
+import { linesOf } from "../lab/methods.ts";
+
+export type TypedRun = Run & { method: "custom" };
+
+/** A run of a method that `canBeTyped`, as a typed rule that takes the same path. */
+export function asTyped(method: Method, run: Run): TypedRun {
+  const { lr, batch, start, label, ...settings } = run as Record<string, unknown>;
+  const lines = linesOf(method, run).filter(({ when }) => !when || when.includes("="));
+  const rule = `${lines.map(({ text, caption }) => `${text}  # ${caption}\n`).join("")}${method.typedForm}`.trim();
+  const named = method.parameters.filter(({ nameInRules }) => nameInRules);
+  const own = Object.fromEntries(named.map(({ key, nameInRules }) => [nameInRules, settings[key]]));
+  return { method: "custom", rule, lr, batch, start, label: label ?? `${method.name}, edited`, ...own } as TypedRun;
+}
+
+/** One without `lr` gets a step size that suits the scene. */
+export const exampleRules: (Partial<TypedRun> & { label: string; rule: string })[] = [
+  {
+    label: "Sign descent",
+    rule: "theta = theta - lr sign(g)  # the same distance in each coordinate",
+  },
+  {
+    label: "Polyak's step",
+    rule: "size = (loss - lowest)/(dot(g, g) + epsilon)  # where the tangent reaches the lowest loss\ntheta = theta - lr size g",
+    lr: 1,
+    lowest: 0,
+    epsilon: 1e-30,
+  },
+  {
+    label: "Gradient clipping",
+    rule: "d = g limit/max(limit, norm(g))  # no longer than the limit\ntheta = theta - lr d",
+    limit: 1,
+  },
+  {
+    label: "QHM",
+    rule: "m = beta m + (1 - beta) g  # average the gradients\ntheta = theta - lr ((1 - nu) g + nu m)  # mix that with the newest",
+    beta: 0.9,
+    nu: 0.7,
+  },
+];
