@@ -27,6 +27,7 @@ constexpr std::array catalogue{
     entry<rules::LBfgs>(),
     entry<rules::ConjugateGradient>(),
     entry<rules::LevenbergMarquardt>(),
+    entry<rules::NelderMead>(),
     entry<rules::Custom>(),
 };
 
