@@ -48,6 +48,7 @@ export async function fuzz(tools: Toolchain, seconds: number): Promise<void> {
       "-max_len=3000",
       "-timeout=20",
       "-verbosity=0",
+      "-print_funcs=0",
       "-print_final_stats=1",
     ];
     await run(`build/fuzz/tests/fuzz/${subject}_fuzz`, [corpus, ...options, `-artifact_prefix=${corpus}-`], {

@@ -1,3 +1,4 @@
+#include "base/limits.hpp"
 #include "explain/queries.hpp"
 #include "scene/catalogue.hpp"
 #include "scene/data_json.hpp"
@@ -11,6 +12,7 @@
 
 #include <emscripten/bind.h>
 #include <emscripten/emscripten.h>
+#include <malloc.h>
 
 namespace descent {
 namespace {
@@ -65,8 +67,14 @@ void restore(Json& request, const val& columns) {
   std::vector<double> numbers;
   for (int index = 0; !columns[index].isUndefined(); index += 2) {
     Json* place = &request;
+    std::string path;
     for (const Json& key : parseJson(columns[index].as<std::string>())) {
       place = &(*place)[key.get<std::string>()];
+      path += (path.empty() ? "" : ".") + key.get<std::string>();
+    }
+    // Before it is copied, which could take all the memory that there is.
+    if (columns[index + 1]["length"].as<double>() > limits::rows) {
+      throw InputError(path, "A list can hold at most " + std::to_string(limits::rows) + " numbers.");
     }
     copyIn(columns[index + 1], numbers);
     *place = numbers;
@@ -225,6 +233,7 @@ Answer prepare(const std::string& request, const val& columns) { return answer(r
 EMSCRIPTEN_BINDINGS(descent) { // NOLINT
   emscripten::register_type<Answer>("object");
 
+  emscripten::function("memoryInUse", +[] { return static_cast<double>(mallinfo().uordblks); });
   emscripten::function("catalogue", &ask<catalogue>);
   emscripten::function("formula", &ask<formula>);
   emscripten::function("assignment", &ask<queries::assignment>);

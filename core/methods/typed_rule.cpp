@@ -45,6 +45,14 @@ void respell(Syntax& syntax) {
   std::ranges::for_each(syntax.parts, respell);
 }
 
+void checkCalls(const Syntax& syntax) {
+  const std::string name = syntax.kind == Syntax::Kind::Call ? syntax.text : "";
+  if ((name == "grad" || name == "norm" || name == "dot") && syntax.parts.size() != (name == "dot" ? 2 : 1)) {
+    refuse(syntax.text + (name == "dot" ? " takes two vectors." : " takes one vector."));
+  }
+  std::ranges::for_each(syntax.parts, checkCalls);
+}
+
 Parameter parameterNamed(std::string_view name) {
   Parameter parameter{.key = name,
                       .label = name,
@@ -85,6 +93,11 @@ class RuleCompiler {
 public:
   explicit RuleCompiler(TypedRule& rule) : rule_(rule) {
     readLines();
+    for (Statement& statement : statements_) {
+      hoist(statement.value);
+      rule_.lineSlots.push_back(slots_.size());
+      add(statement, Result::Kind::Plain, statement.target == "theta");
+    }
     if (lastSlotOf("theta", slots_.size()) == none) {
       refuse("The rule has to set theta, as in theta = theta - lr g.");
     }
@@ -148,10 +161,8 @@ private:
     if (std::ranges::contains(std::span(givenNames).subspan(2), statement.target) || statement.target == "eta") {
       refuse(statement.target + " is given to the rule, which cannot set it. Use another name.");
     }
-    hoist(statement.value);
-    rule_.lineSlots.push_back(slots_.size());
-    const bool isVector = statement.target == "theta";
-    add(std::move(statement), Result::Kind::Plain, isVector);
+    checkCalls(statement.value);
+    statements_.push_back(std::move(statement));
   }
 
   void add(Statement statement, Result::Kind kind, bool isVector) {
@@ -162,15 +173,34 @@ private:
     slots_.push_back({std::move(statement), {kind, slots_.size(), isVector, kind != Result::Kind::Plain}});
   }
 
+  /// Whether this is 1 − bᵗ, for a b that is the same at every step.
+  [[nodiscard]] bool isBiasCorrection(const Syntax& syntax) const {
+    using enum Syntax::Kind;
+    if (syntax.kind != Sum || syntax.joins != "+-" || syntax.parts[0].kind != Number || syntax.parts[0].value != 1 ||
+        syntax.parts[1].kind != Power || syntax.parts[1].parts[1].text != "t") {
+      return false;
+    }
+    const Syntax& base = syntax.parts[1].parts[0];
+    return base.kind == Number || (base.kind == Name && base.text.starts_with("beta") && base.text != "beta" &&
+                                   !std::ranges::contains(statements_, base.text, &Statement::target));
+  }
+
   /// Gives each call of `grad`, `dot` and `norm` a statement of its own, under a name that cannot be typed.
   void hoist(Syntax& syntax) {
     std::ranges::for_each(syntax.parts, [&](Syntax& part) { hoist(part); });
+    if (isBiasCorrection(syntax)) {
+      // It is the running average of ones, which takes no power, as in the built-in methods.
+      const Syntax average{.kind = Syntax::Kind::Name, .text = "#" + std::to_string(slots_.size())};
+      const Syntax base = syntax.parts[1].parts[0];
+      syntax.parts[1] = base;
+      const Syntax kept{.kind = Syntax::Kind::Product, .parts = {base, average}, .joins = "**"};
+      add({average.text, {.kind = Syntax::Kind::Sum, .parts = {kept, syntax}, .joins = "++"}}, Result::Kind::Plain,
+          false);
+      syntax = average;
+    }
     const std::string function = syntax.kind == Syntax::Kind::Call ? syntax.text : "";
     if (function != "grad" && function != "dot" && function != "norm") {
       return;
-    }
-    if (syntax.parts.size() != (function == "dot" ? 2 : 1)) {
-      refuse(function + (function == "dot" ? " takes two vectors." : " takes one vector."));
     }
     Syntax& first = syntax.parts[0];
     const bool isHere = function == "grad" && first.kind == Syntax::Kind::Name && first.text == "theta" &&
@@ -252,32 +282,43 @@ private:
     }
     std::vector<Stage> stages;
     for (const Source& source : sources) {
-      stages.push_back(source.isVector ? Stage::Second : Stage::First);
+      stages.push_back(source.isVector ? Stage::Both : Stage::First);
       rule_.readsGradient = rule_.readsGradient || source.kind == Origin::Gradient;
       rule_.readsLoss = rule_.readsLoss || source.kind == Origin::Loss;
       if (source.kind == Origin::Slot) {
         slots_[source.index].result.isKept = true;
       }
     }
-    rule_.passes.emplace_back(sources, std::vector<Result>(end - first), Tape(terms, stages));
+    TypedRule::Pass& pass = rule_.passes.emplace_back(Tape(terms, stages));
+    for (int input = 0; const Source& source : sources) {
+      (source.isVector ? pass.vectors : pass.scalars).emplace_back(input++, source);
+    }
   }
 
+  /// Only once every pass is made is it known what later ones read.
   void describeMemory() {
     auto slot = slots_.begin();
     for (TypedRule::Pass& pass : rule_.passes) {
-      for (Result& result : pass.results) {
-        const std::string& name = slot->statement.target;
-        result = (slot++)->result;
-        const bool isRemembered = result.kind == Result::Kind::Plain &&
-                                  lastSlotOf(name, slots_.size()) == result.slot &&
-                                  !std::ranges::contains(givenNames, name);
-        rule_.memory_.emplace_back(isRemembered ? keep(name) : "",
+      for (int output = 0; std::cmp_less(output, pass.tape.outputs.size()); ++output, ++slot) {
+        const auto& [statement, result] = *slot;
+        pass.last = result;
+        if (result.isVector) {
+          const auto place = result.isKept ? pass.keptVectors++ : pass.vectorSlots.size();
+          pass.vectorSlots.emplace(pass.vectorSlots.begin() + static_cast<std::ptrdiff_t>(place), output, result.slot);
+        } else if (result.kind == Result::Kind::Plain) {
+          pass.scalarSlots.emplace_back(output, result.slot);
+        }
+        const std::string& name = statement.target;
+        const bool isShown = name[0] != '#' && lastSlotOf(name, slots_.size()) == result.slot &&
+                             !std::ranges::contains(givenNames, name);
+        rule_.memory_.emplace_back(isShown ? keep(name) : "",
                                    result.isVector ? Memory::Shape::Vector : Memory::Shape::Scalar);
       }
     }
   }
 
   TypedRule& rule_;
+  std::vector<Statement> statements_;
   std::vector<Slot> slots_;
 };
 
@@ -291,7 +332,7 @@ TypedRule::TypedRule(std::string typed)
   memory = memory_;
   rule = lines_;
   for (const Pass& pass : passes) {
-    evaluations += pass.results.back().kind == Result::Kind::Gradient ? 1 : 0;
+    evaluations += pass.last.kind == Result::Kind::Gradient ? 1 : 0;
   }
 }
 

@@ -43,9 +43,16 @@ struct TypedRule : Method {
 
   /// Statements that can be done a coordinate at a time.
   struct Pass {
-    std::vector<Source> sources;
-    std::vector<Result> results;
+    /// Each with its number among the tape's inputs or outputs.
+    template <class Item> using Numbered = std::vector<std::pair<int, Item>>;
+
     Tape tape;
+    Numbered<Source> scalars{};
+    Numbered<Source> vectors{};
+    Numbered<std::size_t> scalarSlots{};
+    Numbered<std::size_t> vectorSlots{}; ///< Those that only a trace reads come last.
+    std::size_t keptVectors = 0;
+    Result last{};
   };
 
   explicit TypedRule(std::string typed);

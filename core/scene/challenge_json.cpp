@@ -62,13 +62,13 @@ Json readChallenge(const Field& field, const Scene& scene) {
   if (json["counting"] == "rows" && problem.rowCount == 0) {
     field["counting"].refuse("This problem has no rows.");
   }
-  Keys names = editableNames();
-  for (const Parameter& own : scene.runs[json["run"].get<std::size_t>()].spec.method->parameters) {
-    names.insert(names.end(), std::ranges::contains(names, own.key) ? 0 : 1, own.key);
-  }
+  const Keys names = editableNames();
   json["editable"] = Json::array();
   for (const Field& name : field["editable"].items("a list of what students may change")) {
-    json["editable"].push_back(names[name.choice(names)]);
+    // A typed rule's settings can have any name.
+    const std::string text = name.text();
+    const bool isOfRule = text.starts_with("rule.") && canonicalName(text.substr(text.find('.') + 1));
+    json["editable"].push_back(isOfRule ? text : names[name.choice(names)]);
   }
   if (field["student"].exists()) {
     json["student"] = field["student"].text();

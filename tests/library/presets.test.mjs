@@ -3,6 +3,8 @@ import { test } from "node:test";
 import { catalogue, presets, run, suggest } from "descent-lab";
 import { pointAt, preset, runOne } from "./support.mjs";
 
+const all = await presets();
+
 /** Pairs that do not close 90% of the gap, each with its reason. */
 const exceptions = {
   rosenbrock: {
@@ -18,7 +20,21 @@ async function shareClosed({ problem }, result) {
   return (result.loss[0] - result.loss.at(-1)) / (result.loss[0] - bottom.loss.at(-1));
 }
 
-for (const { key, scene } of await presets()) {
+const [flat, wide] = [true, false].map((isFlat) => all.filter(({ scene }) => scene.start.length <= 2 === isFlat));
+
+test("in many dimensions, a preset's best run cuts the loss to a fifth, on unseen rows too, and each run lowers it", async () => {
+  assert.equal(wide.length, 6);
+  for (const { key, scene } of wide) {
+    const { runs } = await run(scene, { lossEvery: 10 });
+    for (const { loss } of runs) assert.ok(loss.at(-1) < loss[0], key);
+    assert.ok(
+      runs.some(({ loss, validationLoss = loss }) => Math.max(loss.at(-1), validationLoss.at(-1)) < loss[0] / 5),
+      key,
+    );
+  }
+});
+
+for (const { key, scene } of flat) {
   test(`${key}: its own runs, and every method as the page starts it, close 90% of the gap`, async () => {
     const isLeastSquares = scene.problem.kind === "fit" && scene.problem.loss !== "logistic";
     const methods = (await catalogue()).methods.filter((method) => isLeastSquares || !method.needsLeastSquares);

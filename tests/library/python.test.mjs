@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { catalogue, presets, run, suggest } from "descent-lab";
 import Papa from "papaparse";
+import { exampleRules } from "../../web/editor/own-rules.ts";
 import {
   assertClose,
   descentLab,
@@ -58,7 +59,12 @@ const variantsOf = ({ key, parameters }) => [
 
 async function everyMethodOn(scene, more = {}) {
   const isLeastSquares = scene.problem.kind === "fit" && scene.problem.loss !== "logistic" && !more.batch;
-  const drafts = methods.filter(({ needsLeastSquares }) => isLeastSquares || !needsLeastSquares).flatMap(variantsOf);
+  const drafts = methods
+    .filter(
+      ({ needsLeastSquares, stepSize }) =>
+        (isLeastSquares || !needsLeastSquares) && !(more.batch && stepSize === "own"),
+    )
+    .flatMap(variantsOf);
   return { ...scene, runs: await Promise.all(drafts.map((draft) => suggest(scene, { ...draft, ...more }))) };
 }
 
@@ -165,4 +171,42 @@ test("labels stay text, in the script and in what it prints", async () => {
     hostileLabels.map((label) => label.replace(/^=/, "'=")),
   );
   assert.doesNotMatch(readFileSync(script, "utf8"), /^\s*import os/m);
+});
+
+test("so do typed rules, whatever their names and remarks", async () => {
+  const rules = [
+    ...exampleRules,
+    { lr: 0.01, rule: "p = theta - lr beta u; u = beta u + grad(p)\ntheta -= lr u  # look ahead\rimport os" },
+    {
+      lr: 0.1,
+      rule: "J = max(J, norm(g), 1/pi)\nnp = np + relu(ln(e + loss))\ntheta = theta - lr tanh(g/J)/(lambda np)^(1/t)",
+    },
+  ];
+  await assertReproduced({
+    ...(await preset("bowl")),
+    steps: 15,
+    runs: rules.map((rule) => ({ method: "custom", lr: 0.02, ...rule })),
+  });
+});
+
+test("so do networks and spectra", async () => {
+  const runs = [
+    { method: "adam", lr: 0.02, batch: { size: 7 } },
+    { method: "newton", damping: 1 },
+  ];
+  for (const [make, activation, loss, reduction] of [
+    ["moons", "tanh", "logistic", "mean"],
+    ["wave", "relu", "squared", "mean"],
+    ["xor", "sigmoid", "half-squared", "sum"],
+  ]) {
+    const problem = { kind: "network", hidden: [4, 3], activation, loss, reduction, data: { make, rows: 20 } };
+    await assertReproduced({ version: 1, problem, steps: 6, runs }, 1e-7);
+  }
+  for (const spectrum of [[3, 1, 2], { dimension: 11, min: 0.5, max: 9 }])
+    await assertReproduced({
+      version: 1,
+      problem: { kind: "quadratic", spectrum, turned: true },
+      steps: 6,
+      runs: [{ method: "nag", lr: 0.1 }],
+    });
 });

@@ -32,7 +32,7 @@ const batches = [
 const isSearch = (rule) => searches.some(({ key }) => key === rule.kind);
 
 test("every method, rule and batch scheme combine, or are refused with the reason", async () => {
-  assert.equal(methods.length, 18);
+  assert.equal(methods.length, 20);
   assert.deepEqual(
     rules.map(({ kind }) => kind),
     [...schedules, ...searches].map(({ key }) => key),

@@ -69,10 +69,10 @@ test("a start of a basin map equals the single run from it, for every method and
     const decays = { kind: "on-rise", initial: 0.8, factor: 0.01 };
     const cases = [
       [fit, plain],
-      ...(needsLeastSquares
+      ...(needsLeastSquares ? [] : [[rough, plain]]),
+      ...(stepSize === "own"
         ? []
         : [
-            [rough, plain],
             [rough, { method, lr: decays }],
             [fit, { ...plain, batch: { size: 2 } }],
           ]),

@@ -85,7 +85,7 @@ export function challengeForm(
     </div>
     ${run.method !== "custom" ? nothing : may("rule") ? rule.render(index, run, false) : display("The update rule", ...method.rule.map(({ target, symbols }) => after(target, "←", symbols)))}
     ${may("lr") && method.stepSize !== "own" ? control(catalogue.stepSize) : nothing}
-    ${method.parameters.filter(({ key }) => may(key) || may("method") || (method.isTyped && may("rule"))).map(control)}
+    ${method.parameters.filter(({ key }) => may(key) || may("method") || (method.isTyped && (may("rule") || may(`rule.${key}`)))).map(control)}
     ${may("batch") && rowCount > 1 && method.stepSize !== "own" ? count("batch", "batch size", batch?.size ?? rowCount, (size) => set("batch", { ...batch, size }), rowCount) : nothing}
     ${may("constants") ? constantSliders(lab, fields) : nothing}
     ${may("start") ? startFields(host, fields, "start", run.start ?? scene.start, (start) => (run.start ? set("start", start) : lab.edit({ start }, "start"))) : nothing}

@@ -24,7 +24,7 @@ function runComparisons(
     const belongsToMethod = !["lr", "batch", "start"].includes(key);
     // A typed rule could hold the answer itself, so being free to choose the method does not open it.
     if (key === "rule") return may(key) || (given.method !== "custom" && may("method"));
-    const isTypedFreely = key !== "method" && given.method === "custom" && may("rule");
+    const isTypedFreely = key !== "method" && given.method === "custom" && (may("rule") || may(`rule.${key}`));
     return key === "label" || ((may(key) || (belongsToMethod && (may("method") || isTypedFreely))) && mayHaveKind);
   };
   return Object.keys({ ...set, ...given }).map((key) => [`${path}.${key}`, before[key], after[key], mayChange(key)]);

@@ -94,7 +94,9 @@ export class ChallengeSetter {
     const hasConstants = problem.kind === "formula" && Object.keys(problem.constants ?? {}).length > 0;
     return new Map([
       ["lr", "the step size"],
-      ...(method?.parameters ?? []).map(({ key, label }) => [key, `${label} (${key})`] as const),
+      ...(method?.parameters ?? []).map(({ key, label }) =>
+        method?.isTyped ? ([`rule.${key}`, key] as const) : ([key, `${label} (${key})`] as const),
+      ),
       ["method", "the method and its settings"],
       ...(method?.isTyped ? ([["rule", "the rule and its settings"]] as const) : []),
       ["schedule", "to a schedule"],

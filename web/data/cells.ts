@@ -2,7 +2,7 @@
 
 export type DecimalMark = "." | ",";
 
-const plain = /^-?\d+(\.\d+)?$/;
+const plain = { ".": /^-?\d+(\.\d+)?$/, ",": /^-?\d+(,\d+)?$/ };
 const form = (mark: string, group: string) =>
   new RegExp(
     `^[-+]?(?=${mark}?\\d)(\\d*|[1-9]\\d{0,2}([${group} ']\\d{2,3})*[${group} ']\\d{3})(${mark}\\d*)?(e[-+]?\\d+)?$`,
@@ -10,18 +10,19 @@ const form = (mark: string, group: string) =>
   );
 const forms = { ".": form("\\.", ","), ",": form(",", ".") };
 
-/** Without what only dresses a number: a currency, a spreadsheet's apostrophe, an accountant's brackets. */
+/** Without what only dresses a number: a currency, a spreadsheet's apostrophe, an accountant's brackets or last minus. */
 const bare = (cell: string) =>
   cell
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
     .replace(/\s/g, " ")
     .replaceAll("’", "'")
     .replace(/[−–]/g, "-")
     .replace(/^'| ?\p{Sc} ?/gu, "")
-    .replace(/^\((.*)\)$/, "-$1");
+    .replace(/^\((.*)\)$|^(\d.*)-$/, "-$1$2");
 
 /** NaN unless the cell is a finite number when read with that mark. A percentage is so many hundredths. */
 export function numberIn(cell: string, mark: DecimalMark): number {
-  if (mark === "." && cell.length < 300 && plain.test(cell)) return Number(cell);
+  if (cell.length < 300 && plain[mark].test(cell)) return Number(mark === "." ? cell : cell.replace(",", "."));
   const [, text = "", percent] = /^(.*?)( ?%)?$/s.exec(bare(cell)) ?? [];
   if (!forms[mark].test(text)) return NaN;
   const [digits, exponent = 0] = text

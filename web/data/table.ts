@@ -45,9 +45,11 @@ const hasNumber = ({ cells }: Row) => cells.some(isNumber);
 function parse(text: string, delimiter: string, preview = 0): { rows: Row[]; fault?: Papa.ParseError } {
   const source = delimiter === " " ? text.replace(/^#? +| +$/gm, "").replace(/ +/g, " ") : text;
   const { data, errors } = Papa.parse<string[]>(source, { delimiter, preview, newline: "\n" });
-  const tidy = (cell: string) => cell.trim().replace(/^=?"(.*)"$/, "$1");
+  const tidy = (cell: string) => (cell.includes('"') ? cell.trim().replace(/^=?"(.*)"$/, "$1") : cell.trim());
   return {
-    rows: data.map((cells, index) => ({ cells: cells.map(tidy), number: index + 1 })).filter(filled),
+    rows: data
+      .map((cells, index) => ({ cells: cells.map(tidy), number: index + 1 }))
+      .filter(({ cells }) => cells.some(Boolean)),
     fault: errors.find(({ type }) => type === "Quotes"),
   };
 }
@@ -89,9 +91,7 @@ function findHeader(rows: Row[]): { header?: Row; first: number } {
   const header = greatest(candidates.toReversed(), filled);
   const isTitle = header && width > 1 && filled(header) === 1 && header.cells[0];
   const next = header ? rows.indexOf(header) + 1 : 0;
-  const lead = rows
-    .slice(next)
-    .findIndex((row) => hasNumber(row) || !(header ? isUnits(row) && wordsIn(row) > 0 : wordsIn(row) === 1));
+  const lead = rows.slice(next).findIndex((row) => hasNumber(row) || !(header ? isUnits(row) : wordsIn(row) === 1));
   return { header: isTitle ? undefined : header, first: next + Math.max(0, lead) };
 }
 
@@ -124,11 +124,14 @@ function rowsOfData(rows: Row[], header: Row | undefined, notes: string[]): Row[
 export function readTable(given: string): Table {
   if (given.length > largestTable)
     throw new DataError(`It is over ${largestTable / 1e6} MB, which is the limit for a table.`);
-  if (given.slice(0, 4000).includes("\0"))
+  if (given.slice(0, 200).split("\0").length > 3)
     throw new DataError(
       'It is not plain UTF-8 text. In a spreadsheet, save it as "CSV UTF-8", or copy and paste the cells.',
     );
-  const text = given.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const text = given
+    .replace(/^\ufeff/, "")
+    .replace(/\r\n?/g, "\n")
+    .replace(/^```\w*$/gm, "");
   const delimiter = delimiterOf(text);
   const { rows: all, fault } = parse(text, delimiter);
   if (fault) throw new DataError(`Row ${(fault.row ?? 0) + 1}: ${fault.message}.`);
@@ -136,6 +139,8 @@ export function readTable(given: string): Table {
 
   const { header, first } = findHeader(all);
   const notes: string[] = [];
+  for (const { number } of header ? all.slice(all.indexOf(header) + 1, first) : [])
+    notes.push(`Row ${number} is left out, as units.`);
   const rows = rowsOfData(all.slice(first), header, notes);
   const width = header?.cells.length ?? mode(rows.slice(0, sampleSize), ({ cells }) => cells.length) ?? 0;
   if (width > mostColumns) throw new DataError(`It has ${width} columns, and the limit is ${mostColumns}.`);

@@ -21,10 +21,11 @@ export class Undecided extends DataError {
 
 /** The mark that some cells must have, if none must have the other. */
 function markAmong(cells: string[]): DecimalMark | "both" | undefined {
-  const marks = new Set<DecimalMark | undefined>();
-  for (const cell of cells) if (cell.includes(",") || !marks.has(".")) marks.add(markOf(cell));
-  marks.delete(undefined);
-  return marks.size > 1 ? "both" : [...marks][0];
+  // Only a cell with a mark in it can need that mark, unless the other parts its thousands more than once.
+  const needs = (mark: DecimalMark, other: RegExp) =>
+    cells.some((cell) => (cell.includes(mark) || other.test(cell)) && markOf(cell) === mark);
+  const [point, comma] = [needs(".", /,.*,/), needs(",", /\..*\./)];
+  return point && comma ? "both" : point ? "." : comma ? "," : undefined;
 }
 
 /** How to read the likes of 1.234: as the rest of its column shows, or else the rest of the table. */

@@ -33,7 +33,8 @@ struct Custom {
     std::vector<std::unique_ptr<Machine<machineWidth>>> wide;
   };
 
-  template <int W> static const Lanes<W>* lanesOf(Step<W>& step, const Source& source, const Lanes<W>& time) {
+  template <int W>
+  [[gnu::always_inline]] static const Lanes<W>* lanesOf(Step<W>& step, const Source& source, const Lanes<W>& time) {
     switch (source.kind) {
     case Source::Kind::Theta: return step.theta.data();
     case Source::Kind::Gradient: return step.gradientHere.data();
@@ -57,28 +58,22 @@ struct Custom {
   template <int W, int Width>
   static void runScalars(Step<W>& step, const TypedRule::Pass& pass, Machine<Width>& machine, int count,
                          const Lanes<W>& time) {
-    bool isShared = true;
-    for (int input = 0; const Source& source : pass.sources) {
-      if (!source.isVector) {
-        const double* lanes = lanesOf(step, source, time)->data();
-        *machine.input(input) = lanes[0];
-        std::int64_t differences = 0;
-        eachLane<W>(count, [&](int lane) {
-          differences |= std::bit_cast<std::int64_t>(lanes[lane]) ^ std::bit_cast<std::int64_t>(lanes[0]);
-        });
-        isShared = isShared && differences == 0;
-      }
-      ++input;
+    std::int64_t differences = 0;
+    for (const auto& [input, source] : pass.scalars) {
+      const double* lanes = lanesOf(step, source, time)->data();
+      Width > 1 ? void(*machine.input(input) = lanes[0]) : machine.readFrom(input, lanes);
+      eachLane<W>(count, [&](int lane) {
+        differences |= std::bit_cast<std::int64_t>(lanes[lane]) ^ std::bit_cast<std::int64_t>(lanes[0]);
+      });
     }
-    if (Width > 1 && isShared) {
+    if (Width > 1 && differences == 0) {
       machine.runOnce(Stage::First, count);
       return;
     }
-    for (int input = 0; const Source& source : pass.sources) {
-      if (W > 1 && !source.isVector) {
+    for (const auto& [input, source] : pass.scalars) {
+      if constexpr (W > 1) {
         copy<Width>(lanesOf(step, source, time)->data(), count, machine.input(input));
       }
-      ++input;
     }
     machine.run(Stage::First, count);
   }
@@ -92,36 +87,28 @@ struct Custom {
     const Lanes<W> time = Lanes<W>::Constant(step.t);
     runScalars(step, pass, machine, isAcross ? static_cast<int>(std::min<std::size_t>(size, Width)) : lanes, time);
 
-    const Result& last = pass.results.back();
+    const Result& last = pass.last;
+    const auto written =
+        std::span(pass.vectorSlots).first(step.isTraced() ? pass.vectorSlots.size() : pass.keptVectors);
     const bool isSum = last.kind == Result::Kind::Sum || last.kind == Result::Kind::Norm;
     Lanes<W>& total = step.memory[last.slot][0];
     for (std::size_t first = 0; first < size; first += isAcross ? Width : 1) {
       const int count = isAcross ? static_cast<int>(std::min<std::size_t>(size - first, Width)) : lanes;
-      for (int input = 0; const Source& source : pass.sources) {
-        if (source.isVector) {
-          copy<Width>(lanesOf(step, source, time)[first].data(), count, machine.input(input));
-        }
-        ++input;
+      for (const auto& [input, source] : pass.vectors) {
+        const double* values = lanesOf(step, source, time)[first].data();
+        Width > 1 ? copy<Width>(values, count, machine.input(input)) : machine.readFrom(input, values);
       }
-      machine.run(Stage::Second, count);
       machine.run(Stage::Both, count);
-      for (std::size_t output = 0; const Result& result : pass.results) {
-        if (result.isVector && (result.isKept || step.isTraced())) {
-          copy<Width>(machine.output(output), count,
-                      (result.slot == thetaSlot ? step.next : step.memory[result.slot])[first].data());
-        }
-        ++output;
+      for (const auto& [output, slot] : written) {
+        copy<Width>(machine.output(output), count, (slot == thetaSlot ? step.next : step.memory[slot])[first].data());
       }
       for (int lane = 0; isSum && lane < count; ++lane) {
         double& sum = total[isAcross ? 0 : lane];
-        sum = (first == 0 && (!isAcross || lane == 0) ? 0 : sum) + machine.output(pass.results.size() - 1)[lane];
+        sum = (first == 0 && (!isAcross || lane == 0) ? 0 : sum) + machine.output(machine.outputCount() - 1)[lane];
       }
     }
-    for (std::size_t output = 0; const Result& result : pass.results) {
-      if (!result.isVector && result.kind == Result::Kind::Plain) {
-        copy<W>(machine.output(output), lanes, step.memory[result.slot][0].data());
-      }
-      ++output;
+    for (const auto& [output, slot] : pass.scalarSlots) {
+      copy<W>(machine.output(output), lanes, step.memory[slot][0].data());
     }
     if (last.kind == Result::Kind::Norm) {
       total = total.sqrt();
@@ -131,7 +118,7 @@ struct Custom {
   [[gnu::cold]] static Machines& machinesFor(std::shared_ptr<void>& workspace, const TypedRule& typed, bool isNarrow) {
     const auto machines = std::make_shared<Machines>(&typed);
     for (const TypedRule::Pass& pass : typed.passes) {
-      const int inputs = static_cast<int>(pass.sources.size());
+      const int inputs = static_cast<int>(pass.scalars.size() + pass.vectors.size());
       if (isNarrow) {
         machines->narrow.push_back(std::make_unique<Machine<1>>(pass.tape, inputs, std::span<const double>()));
       } else {
@@ -160,10 +147,10 @@ struct Custom {
       if (!isNarrow) {
         runPass(step, pass, *machines.wide[index], typed.thetaSlot);
       }
-      if (index + 1 < typed.passes.size() && pass.results.back().slot >= typed.thetaSlot) {
+      if (index + 1 < typed.passes.size() && pass.last.slot >= typed.thetaSlot) {
         step.memory[typed.thetaSlot] = step.next;
       }
-      if (const Result& last = pass.results.back(); last.kind == Result::Kind::Gradient) {
+      if (const Result& last = pass.last; last.kind == Result::Kind::Gradient) {
         step.probe = step.memory[last.slot];
         step.memory[last.slot] = step.gradientAtProbe();
         step.note(Role::Probe, "gradient taken here", step.probe);
