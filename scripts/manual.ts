@@ -29,8 +29,25 @@ function method(entry: Method): string {
     ({ text, caption, when }) => `${text.padEnd(width)}  # ${when.includes("=") ? `${when}: ` : ""}${caption}`,
   );
   const takes = `${stepSizes[entry.stepSize]}${entry.takesSearch ? " It may be a line search." : ""}`;
-  return `${heading(entry)}${entry.summary} ${takes} Source: ${entry.source}.\n\n\`\`\`\n${rule.join("\n")}\n\`\`\`\n\n${fields(entry.parameters)}`;
+  const source = entry.key === "custom" ? "See [your own update rule](rules.md)." : `Source: ${entry.source}.`;
+  return `${heading(entry)}${entry.summary} ${takes} ${source}\n\n\`\`\`\n${rule.join("\n")}\n\`\`\`\n\n${fields(entry.parameters)}`;
 }
+
+const conventions = [
+  ["has ½ in its squared loss", 'use `"loss": "half-squared"`; and `"reduction": "sum"` if it does not average'],
+  [
+    "keeps the step size in the velocity, as in v ← βv − ηg",
+    'use `"form": "inside"`. The paths are the same until η changes',
+  ],
+  ["averages, as in m ← βm + (1 − β)g", "multiply its step size by 1 − β"],
+  ["is PyTorch's `nesterov=True`", "its parameters are the look-ahead points p of `nag`, and not θ"],
+  ["has ε under the root, as Optax's AdaGrad and RMSProp do", 'use `"epsInside": true`'],
+  ["starts AdaGrad's sum above 0, as Optax does by default", "add that start to `eps`, with `epsInside`"],
+  ["calls RMSProp's β α, ρ or the decay", "check its value, since 0.9 is as common as PyTorch's 0.99"],
+  ["numbers the first step 0", "its 1 − β^(t+1) is 1 − βᵗ here"],
+  ["has Fletcher and Reeves's conjugate gradients", "it agrees with `cg` only on a quadratic with exact searches"],
+  ["is SciPy's Nelder–Mead", "give it the first simplex from here, since its own is smaller"],
+];
 
 /** docs/methods.md */
 export function methodsPage({ methods, schedules, searches, timing, batch }: Catalogue): string {
@@ -47,7 +64,13 @@ export function methodsPage({ methods, schedules, searches, timing, batch }: Cat
 \`theta\` is the point, \`lr\` the step size, \`grad\` the gradient (on the present batch, if there is one), and \`t\` the step's
 number from 1. What a method remembers starts at 0. Arithmetic on vectors acts on each coordinate, except beside \`^T\` or a matrix.
 
-${methods.map(method).join("")}## Schedules
+${methods.map(method).join("")}## Where sources differ
+
+If your hand calculation or your library disagrees with the page, look here first.
+
+${table(["if the source", "then"], conventions)}
+
+## Schedules
 
 A schedule is \`{ "kind": …, … }\` in place of \`lr\` or \`beta\`. Here t counts from 0. Every schedule also takes:
 

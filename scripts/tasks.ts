@@ -69,7 +69,7 @@ const tasks: Record<string, (tools: Toolchain) => Promise<void>> = {
   async bench(tools) {
     const CHROMIUM = await findChromium();
     await build(tools);
-    for (const name of ["contours", "runs", "fits", "surveys", "own", "page"])
+    for (const name of ["contours", "runs", "fits", "surveys", "own", "page", "breadth"])
       await node(["--expose-gc", `tests/bench/${name}.mjs`], { CHROMIUM });
   },
 };

@@ -111,7 +111,7 @@ export interface CloudOptions {
   at?: Numbers;
   /** Without `at`: how many steps to choose, closer together early on. The default is 101. */
   frames?: number;
-  /** Whether to find which seeds escape, which takes a descent on all rows from each. The default is true. */
+  /** Whether to find which seeds escape, which takes a descent on all rows from each. The default is true, except for a network. */
   escape?: boolean;
 }
 

@@ -166,7 +166,7 @@ StatedProblem readNetwork(const Field& field) {
   Json defaults = readRows(field, keys, spec);
   defaults["inputs"] = inputs;
   defaults["activation"] = activationNames[activation];
-  return {makeProblem(std::move(spec)), defaults, text, {"<mtext>" + text + "</mtext>"}, inputs};
+  return {makeProblem(std::move(spec)), defaults, text, {"<mtext>" + text + "</mtext>"}, inputs, {}, true};
 }
 
 Reply prepareData(const Field& request) {

@@ -240,8 +240,10 @@ void askCloud(Inquiry& inquiry, const Scene& scene, const Field& options) {
     options.refuse("Seeds times frames can be at most " + std::to_string(limits::cloudPoints) + ".");
   }
   checkSize(options["seeds"], 2.0 * seeds, problem);
-  const auto cloud = std::make_shared<Cloud>(problem, std::move(setup), scene.stopping, seeds, std::move(frames),
-                                             !options["escape"].exists() || options["escape"].flag());
+  // No short descent reaches the bottom of a network's loss, so there the count would be slow and mean little.
+  const bool countsEscapes = options["escape"].exists() ? options["escape"].flag() : !scene.stated.isNetwork;
+  const auto cloud =
+      std::make_shared<Cloud>(problem, std::move(setup), scene.stopping, seeds, std::move(frames), countsEscapes);
   inquiry.survey = cloud;
   inquiry.result = [=, &problem] {
     Reply reply;

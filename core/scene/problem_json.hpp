@@ -17,6 +17,7 @@ struct StatedProblem {
   std::vector<std::string> mathml;
   Names features{};     ///< The columns that a model reads.
   Names constantKeys{}; ///< A formula's constants, as the scene spells them.
+  bool isNetwork = false;
 };
 
 /// A formula that does not list its variables has `dimension` of them, or as many as it names.

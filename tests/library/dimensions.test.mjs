@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { cloud, evaluate, run } from "descent-lab";
 import { loadEngine } from "../../wasm/engine.ts";
 import { borrowing, Landscape, Race } from "../../wasm/handles.ts";
-import { assertClose, formula, pointAt, preset, runOne } from "./support.mjs";
+import { assertClose, formula, pointAt, preset, runOne, sceneOf } from "./support.mjs";
 
 const engine = await loadEngine();
 const reference = (name) => JSON.parse(readFileSync(`tests/reference/${name}.json`, "utf8"));
@@ -140,4 +140,15 @@ test("bad networks and spectra are refused, with the place and the cause", async
     [{ kind: "quadratic", spectrum: { dimension: 5, min: 0, max: 2 } }, /spectrum\.min: Must be a number above 0/],
   ])
     await assert.rejects(runOne(problem, undefined, { method: "gd", lr: 0.1 }, 1), message);
+});
+
+test("a network's cloud counts escapes only on request", async () => {
+  const scene = sceneOf(
+    { kind: "network", hidden: [2], data: { make: "xor", rows: 12 } },
+    undefined,
+    { method: "gd", lr: 0.1, batch: { size: 2 } },
+    5,
+  );
+  assert.equal((await cloud(scene, { seeds: 3 })).escape, undefined);
+  assert.equal((await cloud(scene, { seeds: 3, escape: true })).escape.bottoms.length, 3);
 });

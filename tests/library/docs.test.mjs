@@ -8,7 +8,7 @@ const example = (page, language) => readFileSync(page, "utf8").split(`\`\`\`${la
 
 test("the manual's scenes run", async () => {
   for (const text of [
-    example("docs/scenes.md", "json"),
+    ...["scenes", "rules", "dimensions", "challenges"].map((page) => example(`docs/${page}.md`, "json")),
     /scene='(.*)'/.exec(example("docs/embedding.md", "html"))[1],
   ]) {
     for (const { loss } of (await run(JSON.parse(text))).runs) assert.ok(loss.at(-1) < loss[0]);

@@ -57,14 +57,12 @@ const problem = fc.oneof(
     ],
   })),
   numbers(2).map((spectrum) => ({ kind: "quadratic", spectrum, turned: true })),
-  fc
-    .tuple(term, data)
-    .map(([model, columns]) => ({
-      kind: "fit",
-      model: `w*${model.replaceAll("y", "b")}`,
-      parameters: ["w", "b"],
-      data: columns,
-    })),
+  fc.tuple(term, data).map(([model, columns]) => ({
+    kind: "fit",
+    model: `w*${model.replaceAll("y", "b")}`,
+    parameters: ["w", "b"],
+    data: columns,
+  })),
   data.map((columns) => ({ kind: "network", hidden: [], data: columns })),
 );
 const runOf = fc

@@ -13,7 +13,7 @@ async function refusals() {
   const scene = { version: 1, problem: formula("x^2 + y^2"), start: [1, 1], steps: 10, runs: [descent] };
   const fit = (x) => ({ kind: "fit", model: "w x + b", parameters: ["w", "b"], data: { y: x, x } });
   const grid = { problem: scene.problem, window: [0, 1, 0, 1], size: [1e5, 1e5] };
-  const link = `#scene=1.${deflateSync(Buffer.alloc(1e8, " "), { level: 1 }).toString("base64url")}z`;
+  const link = `#scene=1.${deflateSync(Buffer.alloc(1e8, " "), { level: 1, dictionary: Buffer.from(" ") }).toString("base64url")}z`;
   const attempts = {
     length: () => evaluate(formula("x+".repeat(1e6)), [1]),
     nesting: () => evaluate(formula("(".repeat(50_000)), [1]),

@@ -57,12 +57,9 @@ export const edgeWidth = 3;
 export const hairline = 0;
 
 export const line = (points: ArrayLike<number>, stroke: Stroke): Shape => ({ kind: "line", points, ...stroke });
-export const text = (at: Point, words: string, style: Lettering): Shape => ({
-  kind: "text",
-  at,
-  text: words,
-  ...style,
-});
+/** Like a line's points, words at a place that is not finite are left out. */
+export const text = (at: Point, words: string, style: Lettering): Shape =>
+  at.every(Number.isFinite) ? { kind: "text", at, text: words, ...style } : dots([], 0, style.color);
 export const clip = (box: Box, shapes: Shape[]): Shape => ({ kind: "clip", box, shapes });
 
 export function dots(points: ArrayLike<number>, radius: number, color: string, edge?: string): Shape {

@@ -90,6 +90,7 @@ function fanOf(
     Math.max(reach, 90) / sizeOf(batch.gradient),
     260 / (max([...batch.draws, batch.mean], sizeOf) ?? 1),
   );
+  if (!Number.isFinite(scale)) return [];
   const tip = (gradient: number[]) => shifted(origin, pixelsOf(gradient), scale);
   const { ink, muted } = theme.colors;
   return [

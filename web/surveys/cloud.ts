@@ -133,12 +133,15 @@ class CloudView implements View {
     });
     this.#whole.follow(subject, () => {
       const { facts } = lab.landscape;
+      const isNetwork = problem.kind === "network";
       const frames = Math.round(
         Math.max(12, Math.min(240, rowsForDisplay / (seeds * Math.max(facts.rowCount, facts.work / 10)))),
       );
       return [
         ...(seeds > firstSeeds ? [ask({ seeds: firstSeeds, frames: Math.min(40, frames) })] : []),
-        ask({ frames, escape: true }),
+        // With many rows the count of escapes takes far longer than the cloud, which need not wait for it.
+        ...(isNetwork || facts.rowCount > 1000 ? [ask({ frames })] : []),
+        ...(isNetwork ? [] : [ask({ frames, escape: true })]),
       ];
     });
     const whole = this.#whole.answer?.result;

@@ -26,8 +26,9 @@ export const cloud = surveyCommand({
         .map((column) => plain(column[frame], 4)),
     ]);
     const summary = `${formatCount(found.steps.length)} seeds: ${statusShares(found)}`;
+    const escapes = scene.problem.kind === "network" ? "" : `${describeEscape(found)}\n`;
     return {
-      table: () => `${summary}\n${aligned([Object.keys(columns), ...rows])}${describeEscape(found)}\n`,
+      table: () => `${summary}\n${aligned([Object.keys(columns), ...rows])}${escapes}`,
       json: found,
       columns,
     };
