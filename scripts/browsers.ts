@@ -12,11 +12,13 @@ function find(setting: string, names: string[]): string | undefined {
   return found ?? undefined;
 }
 
-async function installFromDebian(name: string): Promise<string> {
-  announce(`Installing Debian's ${name}`);
+async function installFromDebian(program: string, packages = [program]): Promise<string> {
+  announce(`Installing Debian's ${packages.join(", ")}`);
   await run("apt-get", ["update", "-qq"]);
-  await run("apt-get", ["install", "-y", "-qq", name], { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
-  return which.sync(name);
+  await run("apt-get", ["install", "-y", "-qq", ...packages], {
+    env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
+  });
+  return which.sync(program);
 }
 
 export async function findChromium(): Promise<string> {
@@ -33,4 +35,12 @@ export async function findFirefox(): Promise<string> {
   if (found) return found;
   if (isRootOnDebian) return installFromDebian("firefox-esr");
   throw new TaskError("The full tests need Firefox. Install it, or set FIREFOX to its path.");
+}
+
+/** WebKitGTK's driver, whose browser needs a display. */
+export async function findWebKit(): Promise<string> {
+  const found = find("WEBKIT_DRIVER", ["WebKitWebDriver"]);
+  if (found && which.sync("xvfb-run", { nothrow: true })) return found;
+  if (isRootOnDebian) return installFromDebian("WebKitWebDriver", ["webkit2gtk-driver", "xvfb", "xauth"]);
+  throw new TaskError("The full tests need WebKitWebDriver and xvfb-run. Install them, or set WEBKIT_DRIVER.");
 }

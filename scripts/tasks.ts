@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { findChromium, findFirefox } from "./browsers.ts";
+import { findChromium, findFirefox, findWebKit } from "./browsers.ts";
 import { bundle } from "./bundle.ts";
 import { compileNative, compileWasm } from "./compile.ts";
 import { fuzz } from "./fuzz.ts";
@@ -57,7 +57,11 @@ const tasks: Record<string, (tools: Toolchain) => Promise<void>> = {
     await lint(tools);
   },
   async "test:full"(tools) {
-    const browsers = { CHROMIUM: await findChromium(), FIREFOX: await findFirefox() };
+    const browsers = {
+      CHROMIUM: await findChromium(),
+      FIREFOX: await findFirefox(),
+      WEBKIT_DRIVER: await findWebKit(),
+    };
     await test(tools);
     const programs = { READERS: await tools.forTests("readers"), PUBLISHERS: await tools.forTests("publishers") };
     await testFolder("tests/full", { ...browsers, ...programs });

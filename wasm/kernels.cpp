@@ -11,7 +11,11 @@ EM_JS_DEPS(kernels, "$wasmTable"); // NOLINT
 EM_JS(descent::Kernel, install, (const char* bytes, std::size_t length), { // NOLINT
   try {
     const module = new WebAssembly.Module(HEAPU8.slice(bytes, bytes + length));
-    return wasmTable.grow(1, new WebAssembly.Instance(module, { e: { m: wasmMemory } }).exports.f);
+    const { f } = new WebAssembly.Instance(module, { e: { m: wasmMemory } }).exports;
+    // WebKit cannot call a function that was given to grow().
+    const place = wasmTable.grow(1);
+    wasmTable.set(place, f);
+    return place;
   } catch {
     return 0;
   }

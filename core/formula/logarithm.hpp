@@ -41,7 +41,7 @@ struct Logarithm {
 
 [[gnu::noinline]] inline double logarithm(double x) {
   using Limits = std::numeric_limits<double>;
-  if (!(x > 0 && x < Limits::infinity())) {
+  if (x <= 0 || !std::isfinite(x)) {
     return std::log(x);
   }
   const bool isTiny = x < Limits::min();

@@ -31,8 +31,11 @@ std::string plainAssignment(std::string_view text) {
       const std::string target(trimmed(text.substr(0, at)));
       const std::string value(trimmed(text.substr(at + sign.size())));
       const bool isCompound = sign.size() > 1 && sign.ends_with('=') && sign != ":=";
-      return target + " = " +
-             (isCompound ? target + " " + std::string(sign.substr(0, sign.size() - 1)) + " (" + value + ")" : value);
+      std::string plain = target + " = ";
+      if (isCompound) {
+        plain.append(target).append(" ").append(sign.substr(0, sign.size() - 1)).append(" (");
+      }
+      return plain.append(value).append(isCompound ? ")" : "");
     }
   }
   refuse("Each line sets a name, as in theta = theta - lr g.");

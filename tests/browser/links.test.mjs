@@ -65,7 +65,7 @@ test("a scene too large for a link says so, and still survives a reload", async 
   const problem = { kind: "fit", model: "w x", parameters: ["w"], data: { x, y: x.map(Math.exp) } };
   await tab.setScene({ version: 1, problem, start: [0], steps: 2, runs: [{ method: "gd", lr: 0.1 }] });
   await tab.button("Share").click();
-  assert.match(await tab.text("dialog.share"), /too large for a link.*Scene file/);
+  assert.match(await tab.text("dialog[open]"), /too large for a link.*Scene file/);
   await tab.page.waitForFunction(() => history.state?.scene);
   await reload(tab);
   assert.equal(await tab.figure.evaluate((figure) => figure.scene.problem.data.x.length), x.length);
@@ -89,7 +89,7 @@ test("a damaged link, a refused scene and a wrong file each say why, over a play
   const before = await tab.scene();
   await tab.page.evaluate(() => {
     const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File(["x,y\n1,2"], "data.csv"));
+    dataTransfer.items.add(new File(["x,y\n1,2"], "scene.json"));
     dispatchEvent(new DragEvent("drop", { dataTransfer }));
   });
   await tab.page.getByText("not valid JSON").waitFor();

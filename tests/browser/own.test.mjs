@@ -46,7 +46,7 @@ test("a dropped file becomes a standardised fit with a validation set, and then 
     (_, row) => `<b>${row}</b>;${comma(150 + row)};${row === 7 ? "" : comma(0.5 * (150 + row) - 20)}`,
   );
   await drop(tab, "class.csv", `\ufeffOur class\r\n\r\nName;Height (cm);Weight (kg)\r\n${rows.join("\r\n")}`);
-  assert.match(await tab.text(".preview"), /Height \(cm\) height.* 4 <b>0<\/b> 150,0 55,0/);
+  assert.match(await tab.text("[open] .preview"), /Height \(cm\) height.* 4 <b>0<\/b> 150,0 55,0/);
   assert.match(await tab.text(".importing .fault"), /Row 11, column "Weight \(kg\)": the cell is empty/);
   await tab.scope.getByLabel("leave out the rows").check();
   const [asGiven, standardised] = numbersIn(await tab.text(".kappa"));

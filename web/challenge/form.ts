@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Method, Parameter } from "../../wasm/replies.ts";
 import type { Batch, Challenge, Run } from "../../wasm/scene.ts";
+import { isTyped } from "../../wasm/typed-runs.ts";
 import { startFields } from "../editor/start.ts";
 import { rateField, type Rate } from "../editor/rate.ts";
 import type { RuleEditor } from "../editor/rule-editor.ts";
@@ -83,7 +84,7 @@ export function challengeForm(
       <span class="name">method</span
       >${may("method") ? select("Method", options, run.method, switchTo) : html`<span class="fixed">${method.name}</span>`}${fields.fault("method")}
     </div>
-    ${run.method !== "custom" ? nothing : may("rule") ? rule.render(index, run, false) : display("The update rule", ...method.rule.map(({ target, symbols }) => after(target, "←", symbols)))}
+    ${!isTyped(run) ? nothing : may("rule") ? rule.render(index, run, false) : display("The update rule", ...method.rule.map(({ target, symbols }) => after(target, "←", symbols)))}
     ${may("lr") && method.stepSize !== "own" ? control(catalogue.stepSize) : nothing}
     ${method.parameters.filter(({ key }) => may(key) || may("method") || (method.isTyped && (may("rule") || may(`rule.${key}`)))).map(control)}
     ${may("batch") && rowCount > 1 && method.stepSize !== "own" ? count("batch", "batch size", batch?.size ?? rowCount, (size) => set("batch", { ...batch, size }), rowCount) : nothing}

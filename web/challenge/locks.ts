@@ -1,6 +1,7 @@
 import { dequal } from "dequal";
 import type { Catalogue } from "../../wasm/replies.ts";
 import type { Problem, Run, Scene } from "../../wasm/scene.ts";
+import { isTyped } from "../../wasm/typed-runs.ts";
 
 type Settings = Record<string, unknown>;
 
@@ -23,8 +24,8 @@ function runComparisons(
     const mayHaveKind = kind === undefined || kind === kindOf(before[key]) || may(isSearch ? "search" : "schedule");
     const belongsToMethod = !["lr", "batch", "start"].includes(key);
     // A typed rule could hold the answer itself, so being free to choose the method does not open it.
-    if (key === "rule") return may(key) || (given.method !== "custom" && may("method"));
-    const isTypedFreely = key !== "method" && given.method === "custom" && (may("rule") || may(`rule.${key}`));
+    if (key === "rule") return may(key) || (!isTyped(given) && may("method"));
+    const isTypedFreely = key !== "method" && isTyped(given) && (may("rule") || may(`rule.${key}`));
     return key === "label" || ((may(key) || (belongsToMethod && (may("method") || isTypedFreely))) && mayHaveKind);
   };
   return Object.keys({ ...set, ...given }).map((key) => [`${path}.${key}`, before[key], after[key], mayChange(key)]);

@@ -1,7 +1,8 @@
-import { least, range } from "d3-array";
+import { range } from "d3-array";
 import type { Engine } from "../../wasm/engine.ts";
-import { borrowing, Landscape, namesOf, prepare, Race } from "../../wasm/handles.ts";
-import type { Columns, DataProblem, FitProblem, Run, SceneInput } from "../../wasm/scene.ts";
+import { firstRuns, raceToBestFit } from "../../wasm/fitting.ts";
+import { borrowing, Landscape, namesOf, prepare, type Race } from "../../wasm/handles.ts";
+import type { Columns, DataProblem, FitProblem, SceneInput } from "../../wasm/scene.ts";
 import { formatNumber } from "../draw/format.ts";
 import { linear } from "./models.ts";
 import { DataError } from "./table.ts";
@@ -52,25 +53,12 @@ function problemOf(
   return { problem: { kind: "fit", model: formula, parameters, target, loss, ...rows }, caption };
 }
 
-/** Of a few plain starts, the first that leads to as good a fit as any, with the race that gets there. */
 function bestFit(engine: Engine, problem: FitProblem): Race {
-  const method = problem.loss === "logistic" || problem.parameters.length > 30 ? "lbfgs" : "lm";
-  const raceFrom = (value: number) => {
-    const start = problem.parameters.map(() => value);
-    const race = new Race(engine, { version: 1, problem, start, steps: 60, runs: [{ method }] });
-    race.advance();
-    return race;
-  };
-  const tried = [0, 1, 0.1, -0.1, 0.001].map((value) => ({
-    value,
-    loss: borrowing(raceFrom(value), (race) => race.result(0, true).loss.at(-1)),
-  }));
-  const lowest = least(tried, ({ loss }) => loss)?.loss;
-  if (lowest === undefined)
-    throw new DataError(
-      "The model has no finite value on this data, as where it takes the root or logarithm of a negative number.",
-    );
-  return raceFrom(tried.find(({ loss = Infinity }) => loss <= lowest * 1.001 + 1e-12)?.value ?? 0);
+  const race = raceToBestFit(engine, problem);
+  if (race) return race;
+  throw new DataError(
+    "The model has no finite value on this data, as where it takes the root or logarithm of a negative number.",
+  );
 }
 
 /** The model's parameters, and κ at its best fit; for a network, the κ of a linear model. Throws if the plan is refused. */
@@ -96,7 +84,6 @@ function framing(engine: Engine, problem: FitProblem): Pick<SceneInput, "start" 
   });
 }
 
-/** Three methods, each with a step size that suits the data. */
 export function sceneOf(engine: Engine, plan: Plan): SceneInput {
   const { problem, caption } = problemOf(engine, plan);
   const { start, view } = problem.kind === "fit" ? framing(engine, problem) : {};
@@ -112,8 +99,5 @@ export function sceneOf(engine: Engine, plan: Plan): SceneInput {
     runs: [],
     view: { ...view, caption, show: ["data", "chart"], chart: problem.validation ? "both" : "loss" },
   };
-  const runs = borrowing(new Race(engine, scene), (race) =>
-    ["gd", "momentum", "adam"].map((method) => race.suggest({ method, batch } as Run)),
-  );
-  return { ...scene, runs };
+  return { ...scene, runs: firstRuns(engine, scene, batch) };
 }

@@ -1,8 +1,7 @@
 import type { Method } from "../../wasm/replies.ts";
 import type { Run } from "../../wasm/scene.ts";
+import { typedRun, type TypedRun } from "../../wasm/typed-runs.ts";
 import { linesOf } from "../lab/methods.ts";
-
-export type TypedRun = Run & { method: "custom" };
 
 /** A run of a method that `canBeTyped`, as a typed rule that takes the same path. */
 export function asTyped(method: Method, run: Run): TypedRun {
@@ -11,7 +10,7 @@ export function asTyped(method: Method, run: Run): TypedRun {
   const rule = `${lines.map(({ text, caption }) => `${text}  # ${caption}\n`).join("")}${method.typedForm}`.trim();
   const named = method.parameters.filter(({ nameInRules }) => nameInRules);
   const own = Object.fromEntries(named.map(({ key, nameInRules }) => [nameInRules, settings[key]]));
-  return { method: "custom", rule, lr, batch, start, label: label ?? `${method.name}, edited`, ...own } as TypedRun;
+  return typedRun({ rule, lr, batch, start, label: label ?? `${method.name}, edited`, ...own });
 }
 
 /** One without `lr` gets a step size that suits the scene. */

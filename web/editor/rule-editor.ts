@@ -2,10 +2,10 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { methodOfRule } from "../../wasm/handles.ts";
 import { isInputError } from "../../wasm/protocol.ts";
-import type { Run } from "../../wasm/scene.ts";
+import { typedRun, type TypedRun } from "../../wasm/typed-runs.ts";
 import type { Host } from "../figure/registry.ts";
 import { select } from "../views/select.ts";
-import { exampleRules, type TypedRun } from "./own-rules.ts";
+import { exampleRules } from "./own-rules.ts";
 
 /** The text of a run's own rule. Text that is refused stays on show, while the run keeps its last good rule. */
 export class RuleEditor {
@@ -59,8 +59,8 @@ export class RuleEditor {
   #load(index: number, { batch, start }: TypedRun, label: string): void {
     const { lab } = this.host;
     const example = exampleRules.find((each) => each.label === label);
-    const draft = { ...example, method: "custom", batch, start };
+    const draft = typedRun({ ...example, batch, start });
     this.#refused = undefined;
-    if (example) lab.editRun(index, example.lr === undefined ? lab.suggest(draft) : (draft as Run));
+    if (example) lab.editRun(index, example.lr === undefined ? lab.suggest(draft) : draft);
   }
 }

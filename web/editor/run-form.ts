@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Method, Parameter } from "../../wasm/replies.ts";
 import type { Batch, Run, Schedule } from "../../wasm/scene.ts";
+import { isTyped } from "../../wasm/typed-runs.ts";
 import { formatNumber } from "../draw/format.ts";
 import type { Host } from "../figure/registry.ts";
 import { linesOf } from "../lab/methods.ts";
@@ -57,7 +58,7 @@ export class RunForm {
       lab.editRun(index, asTyped(method, run));
       this.handSet.add(index);
     };
-    return html`${run.method === "custom" ? this.#rule.render(index, run) : nothing}
+    return html`${isTyped(run) ? this.#rule.render(index, run) : nothing}
       ${method.stepSize === "own" ? nothing : this.#stepSize(index, method, run, (to) => set("lr", to))}
       ${prominent.map(control)}
       ${takesBatch ? this.#batch(index, run.batch as Batch | undefined, (to) => set("batch", to)) : nothing}

@@ -1,5 +1,6 @@
 import type { Method } from "../../wasm/replies.ts";
 import type { Run } from "../../wasm/scene.ts";
+import { isTyped } from "../../wasm/typed-runs.ts";
 import type { Lab } from "../lab/lab.ts";
 import { levelOf, type Rate } from "./rate.ts";
 
@@ -26,9 +27,10 @@ function rescaled(lab: Lab, schedule: Exclude<Rate, number>, level: number): Rat
  * Otherwise it keeps what still applies, at a step size that suits the new method.
  */
 export function switched(lab: Lab, method: Method, earlier: Settings[]): Run {
-  const { start, label: given, method: old } = earlier.at(-1) ?? {};
+  const last = earlier.at(-1) ?? {};
+  const { start, label: given } = last as Settings;
   // A typed rule's label names that rule.
-  const label = old === "custom" ? undefined : given;
+  const label = isTyped(last) ? undefined : given;
   const { lr, batch } = earlier.findLast((run) => "lr" in run) ?? {};
   const kept = { method: method.key, start, label, ...(method.stepSize === "own" ? {} : { batch }) };
   const before = earlier.find((run) => run.method === method.key);

@@ -1,5 +1,6 @@
 import { namesOf } from "../../wasm/handles.ts";
 import type { Problem, Run, Scene, Window } from "../../wasm/scene.ts";
+import { isTyped } from "../../wasm/typed-runs.ts";
 import type { Progress } from "../lab/experiment.ts";
 import type { Lab } from "../lab/lab.ts";
 
@@ -83,7 +84,7 @@ export function applyText(
     )
       return run;
     const { method, label, start, batch } = run;
-    const suggested = lab.suggest(method === "custom" ? run : ({ method, label, start, batch } as Run));
+    const suggested = lab.suggest(isTyped(run) ? run : ({ method, label, start, batch } as Run));
     return "lr" in suggested && typeof suggested.lr === "number" && isUnsuited(result, run.lr, suggested.lr)
       ? suggested
       : run;

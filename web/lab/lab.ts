@@ -208,7 +208,8 @@ export class Lab {
     (this.experiment as Experiment | undefined)?.dispose(experiment);
     this.experiment = experiment;
     this.labels = labelsOf(this.catalogue, experiment.scene.runs);
-    const { window, ...view } = { ...experiment.scene.view };
+    const view = { ...experiment.scene.view };
+    const { window } = view;
     delete view.step;
     const wasPlain = (this.plane as Plane | undefined)?.isPlain;
     this.view = { ...view, window: window ?? [-1, 1, -1, 1] };

@@ -2,14 +2,14 @@ import type { Engine } from "../../wasm/engine.ts";
 import { methodOfRule } from "../../wasm/handles.ts";
 import type { Catalogue, Method } from "../../wasm/replies.ts";
 import type { Run } from "../../wasm/scene.ts";
+import { isTyped } from "../../wasm/typed-runs.ts";
 
 const mostRemembered = 200;
 const typed = new Map<string, Method>();
 
 /** The method of a run that the engine has accepted. A typed rule has settings and lines of its own. */
 export function methodOf({ engine, catalogue }: { engine: Engine; catalogue: Catalogue }, run: Run): Method {
-  if (run.method !== "custom" || run.rule === undefined)
-    return catalogue.methods.find(({ key }) => key === run.method) as Method;
+  if (!isTyped(run) || run.rule === undefined) return catalogue.methods.find(({ key }) => key === run.method) as Method;
   if (typed.size > mostRemembered) typed.clear();
   const method = typed.get(run.rule) ?? methodOfRule(engine, run.rule);
   typed.set(run.rule, method);

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Control, View } from "../../wasm/scene.ts";
+import { isTyped } from "../../wasm/typed-runs.ts";
 import { usualControls } from "../figure/options.ts";
 import type { Host } from "../figure/registry.ts";
 import type { Lab } from "../lab/lab.ts";
@@ -36,7 +37,7 @@ function suitableControls(lab: Lab): Map<string, string> {
     for (const { key, label } of [lab.catalogue.stepSize, ...parameters]) {
       if (typeof (run as Record<string, unknown>)[key] === "number" && key !== "eps")
         // A typed rule's settings can have any name, so only `all.` tells them from a slip.
-        controls.set(run.method === "custom" && !isCatalogued(key) ? `all.${key}` : key, `${label} (${key})`);
+        controls.set(isTyped(run) && !isCatalogued(key) ? `all.${key}` : key, `${label} (${key})`);
     }
   }
   return controls;

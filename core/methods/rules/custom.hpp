@@ -92,6 +92,9 @@ struct Custom {
         std::span(pass.vectorSlots).first(step.isTraced() ? pass.vectorSlots.size() : pass.keptVectors);
     const bool isSum = last.kind == Result::Kind::Sum || last.kind == Result::Kind::Norm;
     Lanes<W>& total = step.memory[last.slot][0];
+    if (isSum) {
+      total.setZero();
+    }
     for (std::size_t first = 0; first < size; first += isAcross ? Width : 1) {
       const int count = isAcross ? static_cast<int>(std::min<std::size_t>(size - first, Width)) : lanes;
       for (const auto& [input, source] : pass.vectors) {
@@ -103,8 +106,7 @@ struct Custom {
         copy<Width>(machine.output(output), count, (slot == thetaSlot ? step.next : step.memory[slot])[first].data());
       }
       for (int lane = 0; isSum && lane < count; ++lane) {
-        double& sum = total[isAcross ? 0 : lane];
-        sum = (first == 0 && (!isAcross || lane == 0) ? 0 : sum) + machine.output(machine.outputCount() - 1)[lane];
+        total[isAcross ? 0 : lane] += machine.output(machine.outputCount() - 1)[lane];
       }
     }
     for (const auto& [output, slot] : pass.scalarSlots) {
