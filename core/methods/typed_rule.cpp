@@ -138,20 +138,24 @@ private:
 
   void readLines() {
     int number = 0;
+    std::string_view caption;
     for (std::string_view rest = rule_.text; !rest.empty();) {
       const std::string_view line = rest.substr(0, rest.find('\n'));
       rest.remove_prefix(std::min(rest.size(), line.size() + 1));
       ++number;
       const std::size_t comment = line.find('#');
+      caption = comment == none ? caption : trimmed(line.substr(comment + 1));
       for (std::string_view code = line.substr(0, comment); !code.empty();) {
         const std::string_view text = code.substr(0, code.find(';'));
         code.remove_prefix(std::min(code.size(), text.size() + 1));
         try {
-          addLine(trimmed(text), comment == none ? "" : trimmed(line.substr(comment + 1)));
+          addLine(trimmed(text), caption);
         } catch (const InputError& error) {
           refuse("Line " + std::to_string(number) + ": " + error.reason);
         }
       }
+      // A comment with a line to itself belongs to the next line.
+      caption = trimmed(line).starts_with('#') ? caption : "";
     }
   }
 

@@ -85,7 +85,8 @@ Reply plane(Race& race, const Field& request) {
     reply.add("paths." + std::to_string(index), std::move(path));
   }
   const double extent = std::max(box.xMax - box.xMin, box.yMax - box.yMin);
-  const double margin = extent > 1e-6 * std::max(1.0, lengthOf(start)) ? 0.2 * extent : 2;
+  const double size = std::max({1.0, std::abs(start[0]), std::abs(start[1])});
+  const double margin = extent > 1e-6 * size ? 0.2 * extent : 2 * size;
   reply.fields["window"] = {box.xMin - margin, box.xMax + margin, box.yMin - margin, box.yMax + margin};
   reply.fields["slice"] = {{"origin", plane.origin}, {"across", plane.axes[0]}, {"up", plane.axes[1]}};
   return reply;

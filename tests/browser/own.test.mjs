@@ -172,3 +172,14 @@ test("Nelder–Mead's simplex is drawn at each step", async () => {
   assert.notDeepEqual(await triangles(), first);
   await tab.close();
 });
+
+test("a button whose edit is refused says why, and changes nothing", async () => {
+  const tab = await site.visit();
+  await tab.setScene({ ...(await tab.scene()), runs: [{ method: "gd", lr: { kind: "exact" } }] });
+  const before = await tab.scene();
+  await tab.page.getByText("More settings, and the rule").click();
+  await tab.button("Edit this rule").click();
+  assert.match(await tab.text(".trouble"), /A line search needs/);
+  assert.deepEqual(await tab.scene(), before);
+  await tab.close();
+});

@@ -75,8 +75,11 @@ async function interact(figure, { seed, count }) {
 async function memoryAtRest(figure, scene) {
   for (let copy = 0; copy < 201; copy++) figure.scene = scene; // Fills the undo history.
   await figure.ready;
-  await new Promise((resolve) => setTimeout(resolve, 500));
-  globalThis.gc();
+  // Buffers and what weak maps hold are freed a collection or two after their owners.
+  for (let round = 0; round < 3; round++) {
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    globalThis.gc();
+  }
   return { js: performance.memory.usedJSHeapSize, wasm: (await figure.constructor.engine()).memoryInUse() };
 }
 

@@ -34,6 +34,7 @@ export const extremes = {
   "a zoom down to rounding error": sceneOf(formula("(x-1)^2 + (y-1)^2 + 1"), [1, 1], {
     window: [1 - 2e-16, 1 + 5e-16, 1 - 2e-16, 1 + 5e-16],
   }),
+  "a plane far from 0": sceneOf(formula("x + y + z"), [1e30, 1e30, 1e30], { plane: "paths" }),
   "data that is fitted exactly": onRows([1, 1, 1], [0, 0, 0]),
   "data near 1e300": onRows([1e300, -1e300, 1e-300], [1e300, 0, 1]),
 };

@@ -77,12 +77,12 @@ test("a bad rule is refused with its line and the cause", async () => {
 });
 
 test("a step is taken apart line by line, even where a name is set twice", () => {
-  const scene = sceneOf(bowl, [3, -1], typed("d = g\nd = d/2  # halve it\ntheta = theta - lr d"), 2);
+  const scene = sceneOf(bowl, [3, -1], typed("# the slope\nd = g\nd = d/2  # halve it\ntheta = theta - lr d"), 2);
   const { lines } = borrowing(new Race(engine, scene), (race) => (race.advance(), race.step(0, 0)));
   assert.deepEqual(
     lines.map(({ inputs, values, caption }) => [inputs.d, values, caption]),
     [
-      [undefined, [6, -4], ""],
+      [undefined, [6, -4], "the slope"],
       [[6, -4], [3, -2], "halve it"],
       [[3, -2], [2.7, -0.8], ""],
     ],

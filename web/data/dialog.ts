@@ -113,7 +113,7 @@ export class DataDialog {
     const { columns, rowNumbers } = draft.table;
     const heading = (column: Column) =>
       html`<th scope="col">
-        ${column.header || column.label}${column.name === column.header ? nothing : html` <code>${column.name}</code>`}<br />
+        ${column.header || column.label}${column.name === column.header ? html`<br />` : html`<code>${column.name}</code>`}
         ${select(`Role of column ${column.label}`, optionsOf(roles), draft.roles.get(column) ?? "", (role) => this.#change(() => draft.assign(column, role as Role)))}
       </th>`;
     const row = (number: number, index: number) =>

@@ -21,7 +21,7 @@ export class RuleEditor {
     const examples = [{ value: "", label: "Examples…" }, ...exampleRules.map(({ label }) => ({ value: label, label }))];
     return html`<textarea
         class="formula rule"
-        rows=${Math.min(10, text.split("\n").length + 1)}
+        rows=${Math.min(14, text.split("\n").length + 1)}
         autocomplete="off"
         autocapitalize="off"
         autocorrect="off"
@@ -61,6 +61,6 @@ export class RuleEditor {
     const example = exampleRules.find((each) => each.label === label);
     const draft = typedRun({ ...example, batch, start });
     this.#refused = undefined;
-    if (example) lab.editRun(index, example.lr === undefined ? lab.suggest(draft) : draft);
+    if (example) lab.offer(() => lab.editRun(index, example.lr === undefined ? lab.suggest(draft) : draft));
   }
 }

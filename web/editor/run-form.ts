@@ -54,10 +54,11 @@ export class RunForm {
     const [first] = method.parameters;
     const prominent = method.isTyped ? method.parameters : first && first.key !== "eps" ? [first] : [];
     const takesBatch = method.stepSize !== "own" && lab.landscape.facts.rowCount > 1;
-    const edit = () => {
-      lab.editRun(index, asTyped(method, run));
-      this.handSet.add(index);
-    };
+    const edit = () =>
+      lab.offer(() => {
+        lab.editRun(index, asTyped(method, run));
+        this.handSet.add(index);
+      });
     return html`${isTyped(run) ? this.#rule.render(index, run) : nothing}
       ${method.stepSize === "own" ? nothing : this.#stepSize(index, method, run, (to) => set("lr", to))}
       ${prominent.map(control)}
@@ -146,7 +147,7 @@ export class RunForm {
         (to) => set({ ...batch, [parameter.key]: to } as Batch),
         { slider: { min: 1, max: rowCount, scale: "log" } },
       );
-    return html`${checkbox("in batches of rows", Boolean(batch), (on) => set(on ? { size: Math.min(32, Math.ceil(rowCount / 10)) } : undefined))}
+    return html`${checkbox("in batches of rows", Boolean(batch), (on) => lab.offer(() => set(on ? { size: Math.min(32, Math.ceil(rowCount / 10)) } : undefined)))}
     ${batch ? html`<div class="nested">${lab.catalogue.batch.filter(({ key }) => key !== "unbiased" || sumsRows).map(control)}</div>` : nothing}`;
   }
 }

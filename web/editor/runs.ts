@@ -120,7 +120,12 @@ export class RunsEditor {
     const { runs } = lab.experiment.scene;
     const method = this.#methods.find(({ key }) => runs.every((run) => run.method !== key)) ?? this.#methods[0];
     if (method)
-      lab.edit({ runs: [...runs, lab.suggest({ method: method.key })], view: { ...lab.scene.view, run: runs.length } });
+      lab.offer(() =>
+        lab.edit({
+          runs: [...runs, lab.suggest({ method: method.key })],
+          view: { ...lab.scene.view, run: runs.length },
+        }),
+      );
   }
 
   #remove(index: number, event: Event): void {
@@ -139,6 +144,6 @@ export class RunsEditor {
   #cure(index: number, run: Run, remedy: Remedy): void {
     const { lab } = this.host;
     const runs = lab.experiment.scene.runs.with(index, run.start ? { ...remedy.run, start: remedy.start } : remedy.run);
-    lab.edit(run.start ? { runs } : { runs, start: remedy.start });
+    lab.offer(() => lab.edit(run.start ? { runs } : { runs, start: remedy.start }));
   }
 }

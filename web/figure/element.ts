@@ -266,6 +266,7 @@ export class Figure extends LitElement {
 
   #assemble(engine: Engine, scene: Scene): void {
     const lab = new Lab(engine, scene, this.#refresh, this.playground ? ["chart", "table"] : ["chart"], mostWork);
+    lab.onRefusal = (error) => this.#complain(error);
     const [currentTheme, currentSite] = [() => this.#currentTheme(), () => this.#site];
     const host: PageHost = {
       lab,

@@ -1,3 +1,4 @@
+import { isInputError } from "../../wasm/protocol.ts";
 import type { Engine } from "../../wasm/engine.ts";
 import type { Cloud } from "../../wasm/findings.ts";
 import { borrowing, catalogueOf, Race, type Landscape } from "../../wasm/handles.ts";
@@ -37,6 +38,7 @@ export class Lab {
   labels: string[] = [];
   /** A challenge sets this, to keep what it has locked. */
   permits: (before: Scene, after: Scene) => boolean = () => true;
+  onRefusal: ((error: Error) => void) | undefined;
   /** The noise cloud leaves these for the chart. */
   bands: Bands | undefined;
   readonly chores = new Set<Chore>();
@@ -124,6 +126,16 @@ export class Lab {
     this.edit({ runs: this.experiment.scene.runs.with(index, run) }, gesture);
   }
 
+  /** Makes edits for a control that has no field of its own at which to say why they are refused. */
+  offer(edits: () => void): void {
+    try {
+      edits();
+    } catch (error) {
+      if (!isInputError(error) || !this.onRefusal) throw error;
+      this.onRefusal(error);
+    }
+  }
+
   /** Replaces the whole scene, and moves the cursor to its step. */
   open(scene: SceneInput): void {
     const before = this.scene;
@@ -153,7 +165,11 @@ export class Lab {
   /** A window round the runs. */
   frame(): Window {
     const window = this.plane.projection?.window ?? this.race.frame();
-    return this.dimension === 1 ? this.withHeightOfCurve(window) : window;
+    // Far from 0, a margin can be lost to rounding, or overflow.
+    const span = (low: number, high: number) =>
+      low < high && high - low < Infinity ? ([low, high] as const) : padded(low, high);
+    const sound: Window = [...span(window[0], window[1]), ...span(window[2], window[3])];
+    return this.dimension === 1 ? this.withHeightOfCurve(sound) : sound;
   }
 
   withHeightOfCurve([from, to]: Window): Window {

@@ -127,7 +127,8 @@ class DataView implements View {
     const data = Object.fromEntries(
       Object.entries(this.#problem.data).map(([name, column]) => [name, change(Array.from(column), name)]),
     );
-    this.host.lab.edit({ problem: { ...this.#problem, data } }, gesture);
+    const { lab } = this.host;
+    lab.offer(() => lab.edit({ problem: { ...this.#problem, data } }, gesture));
     if (keepsWindow) this.#held = { data, window };
   }
 

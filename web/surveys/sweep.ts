@@ -180,7 +180,7 @@ class SweepView implements View {
       survey.setup(...picture.valuesOf(picture.cellAt(place))),
     );
     const sweep = { ...lab.view.sweep, x: pinned(survey.plan.x), y: pinned(survey.plan.y) };
-    lab.edit({ problem, start, runs, view: { ...lab.scene.view, sweep } }, "sweep");
+    lab.offer(() => lab.edit({ problem, start, runs, view: { ...lab.scene.view, sweep } }, "sweep"));
   }
 
   #nudge(event: KeyboardEvent, picture: SweepPicture): void {

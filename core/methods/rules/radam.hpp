@@ -27,9 +27,9 @@ struct RAdam {
       .parameters = adamParameters,
       .memory = memory,
       .rule = rule,
-      .typedForm = "on = max(0, sign(rho - 5))  # 0 while ρ ≤ 5, and 1 after that\n"
-                   "r = sqrt(abs((rho - 4)(rho - 2) rho_max/((rho_max - 4)(rho_max - 2) rho)))  # how far to trust v\n"
-                   "theta = theta - lr m_hat (1 - on + on r sqrt(1 - beta2^t)/(sqrt(v) + epsilon))  # step\n",
+      .typedForm = "# 0 while ρ ≤ 5, and 1 after that\non = max(0, sign(rho - 5))\n"
+                   "# how far to trust v\nr = sqrt(abs((rho - 4)(rho - 2) rho_max/((rho_max - 4)(rho_max - 2) rho)))\n"
+                   "# step\ntheta = theta - lr m_hat (1 - on + on r sqrt(1 - beta2^t)/(sqrt(v) + epsilon))\n",
   };
 
   template <int W> static void update(Step<W>& step) {
