@@ -65,6 +65,13 @@ async function measure(figure, { gesture, frames }) {
 const site = await openSite();
 const [rosenbrock, dials, logistic, line] = await Promise.all(["rosenbrock", "dials", "logistic", "line"].map(preset));
 const fourRuns = { ...rosenbrock, steps: 1000, tolerance: 0, runs: [...rosenbrock.runs, { method: "adam", lr: 0.05 }] };
+const x = Array.from({ length: 100_000 }, (_, row) => 1 + Math.sin(row));
+const data = { x, y: x.map((value, row) => 3 * value + 4 + Math.cos(7 * row)) };
+const manyRows = {
+  ...line,
+  problem: { ...line.problem, data, validation: undefined },
+  runs: [{ method: "gd", lr: 0.1, batch: { size: 128 } }],
+};
 const cases = [
   ["drag the start, 4 runs of 1,000 steps", "start", fourRuns],
   ["drag a formula's constant", "constant", dials],
@@ -75,6 +82,9 @@ const cases = [
   ],
   ["zoom", "zoom", rosenbrock],
   ["zoom, logistic loss of 60 rows", "zoom", logistic],
+  ["zoom, 100,000 rows", "zoom", manyRows],
+  ["drag the start, 100,000 rows", "start", manyRows],
+  ["play a network with its decision boundary", "play", await preset("spiral")],
   ["play 100,000 steps", "play", { ...rosenbrock, steps: 100_000, tolerance: 0, runs: [{ method: "gd", lr: 1e-4 }] }],
   [
     "play 100,000 noisy steps",
