@@ -20,6 +20,9 @@ template <class Body> [[gnu::always_inline]] inline void eachLane(int count, Bod
 template <int W, class Body> [[gnu::always_inline]] inline void eachLane(int count, Body body) {
   if constexpr (W == 1) {
     body(0);
+  } else if constexpr (W == 2) {
+    body(0);
+    body(1);
   } else {
     static_assert(W % 8 == 0);
     eachLane(count, [&](std::size_t lane) { body(static_cast<int>(lane)); });

@@ -43,7 +43,7 @@ template <int Width> void Machine<Width>::runOnce(Stage stage, int count) {
   if constexpr (Width > 1) {
     for (const int place : (*tape_)[stage].exports) {
       double* const lanes = places_[place];
-      eachLane(count, [lanes, shared = *lanes](std::size_t lane) { lanes[lane] = shared; });
+      eachLane<Width>(count, [lanes, shared = *lanes](std::size_t lane) { lanes[lane] = shared; });
     }
   }
 }
@@ -53,6 +53,19 @@ template <int Width> void Machine<Width>::execute(std::span<const Instruction> i
     double* const registers = first_;
     for (const auto& [op, result, a, b, c] : instructions) {
       registers[result] = compute(op, registers[a], registers[b], registers[c]);
+    }
+  } else if constexpr (Width == 2) {
+    double* const registers = first_;
+    for (const Instruction& instruction : instructions) {
+      const double* const a = registers + std::ptrdiff_t{2} * instruction.a;
+      const double* const b = registers + std::ptrdiff_t{2} * instruction.b;
+      const double* const c = registers + std::ptrdiff_t{2} * instruction.c;
+      const auto both = [&](auto kernel) { return std::array{kernel(a[0], b[0], c[0]), kernel(a[1], b[1], c[1])}; };
+      const auto apart = [&](auto /*kernel*/) {
+        return std::array{computeApart(instruction.op, a[0], b[0], c[0]),
+                          computeApart(instruction.op, a[1], b[1], c[1])};
+      };
+      std::ranges::copy(withKernel(instruction.op, both, apart), registers + std::ptrdiff_t{2} * instruction.result);
     }
   } else {
     double* const* const places = places_.data();
@@ -93,6 +106,7 @@ template <int Width> void Machine<Width>::execute(std::span<const Instruction> i
 }
 
 template class Machine<1>;
+template class Machine<2>;
 template class Machine<machineWidth>;
 
 } // namespace descent

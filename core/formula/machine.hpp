@@ -45,7 +45,7 @@ public:
   /// Runs a stage on the first `count` lanes.
   void run(Stage stage, int count) {
     const Tape::Section& section = (*tape_)[stage];
-    if (Width > 1 && !section.passes.empty()) {
+    if (Width > 2 && !section.passes.empty()) {
       for (const auto& [instructions, kernel] : section.passes) {
         kernel != nullptr ? kernel(places_.data(), count) : execute(instructions, count);
       }
@@ -53,7 +53,7 @@ public:
       execute(section.instructions, count);
       // By now it has taken about as long as compiling it will.
       constexpr int hot = 1500;
-      if (Width > 1 && std::exchange(section.runs, std::min(section.runs + 1, hot)) == hot - 1) {
+      if (Width > 2 && std::exchange(section.runs, std::min(section.runs + 1, hot)) == hot - 1) {
         tape_->compile(stage);
       }
     }
@@ -76,6 +76,7 @@ private:
 inline constexpr int machineWidth = 128;
 
 extern template class Machine<1>;
+extern template class Machine<2>;
 extern template class Machine<machineWidth>;
 
 } // namespace descent

@@ -113,7 +113,7 @@ export async function cloudRows(generator, rounds) {
 
 export async function tables() {
   const found = [];
-  for (const [which, functions] of Object.entries({ "profiled on": tuned, "not profiled on": otherFunctions })) {
+  for (const [which, functions] of Object.entries({ "profiled on": tuned, "held back": otherFunctions })) {
     const basinTitle = `basins, 256² starts × 200 steps, functions ${which} (aim: 2× in the mean, none under 1×)`;
     found.push({ title: basinTitle, rows: await basinRows(functions, 4), hasMean: true });
     const sweepTitle = `a 128² η × β map, 300 steps, functions ${which} (aim: 2×)`;

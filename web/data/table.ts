@@ -34,7 +34,7 @@ interface Row {
   number: number;
 }
 
-export const largestTable = 200e6;
+const largestTable = 200e6;
 const mostColumns = 2000;
 /** Rows that are looked at to tell the layout. */
 const sampleSize = 300;

@@ -2,7 +2,7 @@ import { bisectRight, sum } from "d3-array";
 import { between, contains, pointAt, shifted, type Box, type Point } from "./shapes.ts";
 
 /** The part of the segment from a to b that is inside the box, if any. */
-export function clipSegment({ left, top, width, height }: Box, a: Point, b: Point): [Point, Point] | undefined {
+function clipSegment({ left, top, width, height }: Box, a: Point, b: Point): [Point, Point] | undefined {
   // Measured from the nearer end, or a far one's rounding would swallow the box.
   if (Math.hypot(a[0] - left, a[1] - top) > Math.hypot(b[0] - left, b[1] - top)) {
     const clipped = clipSegment({ left, top, width, height }, b, a);

@@ -10,7 +10,7 @@ const lengthOf = (move: Point) => Math.hypot(...move);
 const cross = (a: Point, b: Point) => a[0] * b[1] - a[1] * b[0];
 
 /** A round factor that makes the step large enough to take apart. */
-export function magnification(step: Step, { frame, pixelsOf }: MapContext): number {
+function magnification(step: Step, { frame, pixelsOf }: MapContext): number {
   const moves = [step, ...step.parts].map(({ move }) => move).concat(step.outlines?.[0]?.moves ?? []);
   const longest = max(moves, (move) => lengthOf(pixelsOf(move))) ?? 0;
   const wanted = Math.min(frame.box.width, frame.box.height) / 4.5 / longest;

@@ -4,7 +4,7 @@ import type { Scene } from "../../wasm/scene.ts";
 import commonText from "./format-1-dictionary.json" with { type: "json" };
 
 /** Firefox opens addresses of a million characters, and Chromium of two. */
-export const longestFragment = 500_000;
+const longestFragment = 500_000;
 const largestUnpacked = 20e6;
 
 /** Text that scenes tend to hold, which halves a link and so its QR code. Links of format 1 need every byte of it. */
@@ -38,13 +38,14 @@ export function fragmentOf(scene: Scene): string | undefined {
   const { data } = { ...scene.problem } as { data?: object };
   if (data && tooLarge.has(data)) return undefined;
   const json = strToU8(encode(scene));
-  if (json.length > largestUnpacked || isFarTooLong(json)) {
-    if (data && encode({ ...scene, problem: undefined }).length < json.length / 10) tooLarge.add(data);
-    return undefined;
-  }
-  const base64 = btoa(strFromU8(zlibSync(json, { level: 9, dictionary }), true));
+  const isHopeless = json.length > largestUnpacked || isFarTooLong(json);
+  const base64 = isHopeless ? "" : btoa(strFromU8(zlibSync(json, { level: 9, dictionary }), true));
   const fragment = `#scene=1.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}z`;
-  return fragment.length <= longestFragment ? fragment : undefined;
+  if (!isHopeless && fragment.length <= longestFragment) return fragment;
+  // The data is to blame if nothing that could happen to the rest would make room.
+  const excess = isHopeless ? json.length / 10 : (fragment.length - longestFragment) / 2;
+  if (data && encode({ ...scene, problem: undefined }).length < excess) tooLarge.add(data);
+  return undefined;
 }
 
 export function playgroundLink(scene: Scene, site: URL): string | undefined {

@@ -16,7 +16,7 @@ export interface Paint {
 
 const shades = 128;
 
-export function pixelOf(color: string): number {
+function pixelOf(color: string): number {
   const { r, g, b } = rgb(color);
   return new Uint32Array(Uint8ClampedArray.of(r, g, b, 255).buffer)[0] ?? 0;
 }

@@ -14,12 +14,12 @@ const stretches = {
 } satisfies Record<Span["scale"], [(value: number) => number, (place: number) => number]>;
 
 /** How far along a span a value lies, from 0 to 1. */
-export function shareAlong({ from, to, scale }: Span, value: number): number {
+function shareAlong({ from, to, scale }: Span, value: number): number {
   const [stretch] = stretches[scale];
   return (stretch(value) - stretch(from)) / (stretch(to) - stretch(from));
 }
 
-export function valueAlong({ from, to, scale }: Span, share: number): number {
+function valueAlong({ from, to, scale }: Span, share: number): number {
   const [stretch, relax] = stretches[scale];
   return relax(stretch(from) + share * (stretch(to) - stretch(from)));
 }

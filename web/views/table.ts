@@ -9,7 +9,7 @@ import { checkbox } from "./select.ts";
 const rowsShown = 7;
 const columnsShown = 12;
 
-export const flagNotes: Record<keyof Progress["flagged"], string> = {
+const flagNotes: Record<keyof Progress["flagged"], string> = {
   uphillDirection: "The direction went uphill, so −∇J replaced it.",
   uphillStep: "Every candidate raises the loss, and the least bad was taken.",
   skippedUpdate: "The last step showed no positive curvature, so the model was left as it was.",

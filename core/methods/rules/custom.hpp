@@ -24,12 +24,12 @@ struct Custom {
   using Source = TypedRule::Source;
   using Result = TypedRule::Result;
 
-  /// One run with this many coordinates puts those in a machine's lanes.
+  /// One run puts its coordinates in a machine's lanes: two at a time, unless it has this many.
   static constexpr std::size_t manyCoordinates = 8;
 
   struct Machines {
     const TypedRule* rule = nullptr;
-    std::vector<std::unique_ptr<Machine<1>>> narrow;
+    std::vector<std::unique_ptr<Machine<2>>> narrow;
     std::vector<std::unique_ptr<Machine<machineWidth>>> wide;
   };
 
@@ -48,9 +48,14 @@ struct Custom {
 
   /// A machine's lanes are runs; or for one run, `count` of its coordinates.
   template <int Width> static void copy(const double* from, int count, double* to) {
-    eachLane<Width>(count - (Width > 1 ? count % 8 : 0), [&](int lane) { to[lane] = from[lane]; });
-    for (int lane = count - count % 8; Width > 1 && lane < count; ++lane) {
-      to[lane] = from[lane];
+    if constexpr (Width <= 2) {
+      to[0] = from[0];
+      to[count - 1] = from[count - 1];
+    } else {
+      eachLane(count - count % 8, [&](std::size_t lane) { to[lane] = from[lane]; });
+      for (int lane = count - count % 8; lane < count; ++lane) {
+        to[lane] = from[lane];
+      }
     }
   }
 
@@ -61,12 +66,12 @@ struct Custom {
     std::int64_t differences = 0;
     for (const auto& [input, source] : pass.scalars) {
       const double* lanes = lanesOf(step, source, time)->data();
-      Width > 1 ? void(*machine.input(input) = lanes[0]) : machine.readFrom(input, lanes);
+      std::fill_n(machine.input(input), 2, lanes[0]);
       eachLane<W>(count, [&](int lane) {
         differences |= std::bit_cast<std::int64_t>(lanes[lane]) ^ std::bit_cast<std::int64_t>(lanes[0]);
       });
     }
-    if (Width > 1 && differences == 0) {
+    if (Width > 2 && differences == 0) {
       machine.runOnce(Stage::First, count);
       return;
     }
@@ -81,7 +86,7 @@ struct Custom {
   template <int W, int Width>
   [[gnu::noinline]] static void runPass(Step<W>& step, const TypedRule::Pass& pass, Machine<Width>& machine,
                                         std::size_t thetaSlot) {
-    constexpr bool isAcross = W == 1 && Width > 1;
+    constexpr bool isAcross = W == 1;
     const std::size_t size = step.theta.size();
     const int lanes = W == 1 ? 1 : (step.lanesInUse + 7) / 8 * 8;
     const Lanes<W> time = Lanes<W>::Constant(step.t);
@@ -98,8 +103,7 @@ struct Custom {
     for (std::size_t first = 0; first < size; first += isAcross ? Width : 1) {
       const int count = isAcross ? static_cast<int>(std::min<std::size_t>(size - first, Width)) : lanes;
       for (const auto& [input, source] : pass.vectors) {
-        const double* values = lanesOf(step, source, time)[first].data();
-        Width > 1 ? copy<Width>(values, count, machine.input(input)) : machine.readFrom(input, values);
+        copy<Width>(lanesOf(step, source, time)[first].data(), count, machine.input(input));
       }
       machine.run(Stage::Both, count);
       for (const auto& [output, slot] : written) {
@@ -122,7 +126,7 @@ struct Custom {
     for (const TypedRule::Pass& pass : typed.passes) {
       const int inputs = static_cast<int>(pass.scalars.size() + pass.vectors.size());
       if (isNarrow) {
-        machines->narrow.push_back(std::make_unique<Machine<1>>(pass.tape, inputs, std::span<const double>()));
+        machines->narrow.push_back(std::make_unique<Machine<2>>(pass.tape, inputs, std::span<const double>()));
       } else {
         machines->wide.push_back(std::make_unique<Machine<machineWidth>>(pass.tape, inputs, std::span<const double>()));
       }
