@@ -16,6 +16,19 @@ double* aligned(std::vector<double>& numbers) {
   return static_cast<double*>(std::align(cacheLine, sizeof(double), start, room));
 }
 
+[[gnu::always_inline]] inline void executePairs(std::span<const Instruction> instructions, double* registers) {
+  for (const Instruction& instruction : instructions) {
+    const double* const a = registers + std::ptrdiff_t{2} * instruction.a;
+    const double* const b = registers + std::ptrdiff_t{2} * instruction.b;
+    const double* const c = registers + std::ptrdiff_t{2} * instruction.c;
+    const auto both = [&](auto kernel) { return std::array{kernel(a[0], b[0], c[0]), kernel(a[1], b[1], c[1])}; };
+    const auto apart = [&](auto /*kernel*/) {
+      return std::array{computeApart(instruction.op, a[0], b[0], c[0]), computeApart(instruction.op, a[1], b[1], c[1])};
+    };
+    std::ranges::copy(withKernel(instruction.op, both, apart), registers + std::ptrdiff_t{2} * instruction.result);
+  }
+}
+
 } // namespace
 
 template <int Width>
@@ -55,18 +68,7 @@ template <int Width> void Machine<Width>::execute(std::span<const Instruction> i
       registers[result] = compute(op, registers[a], registers[b], registers[c]);
     }
   } else if constexpr (Width == 2) {
-    double* const registers = first_;
-    for (const Instruction& instruction : instructions) {
-      const double* const a = registers + std::ptrdiff_t{2} * instruction.a;
-      const double* const b = registers + std::ptrdiff_t{2} * instruction.b;
-      const double* const c = registers + std::ptrdiff_t{2} * instruction.c;
-      const auto both = [&](auto kernel) { return std::array{kernel(a[0], b[0], c[0]), kernel(a[1], b[1], c[1])}; };
-      const auto apart = [&](auto /*kernel*/) {
-        return std::array{computeApart(instruction.op, a[0], b[0], c[0]),
-                          computeApart(instruction.op, a[1], b[1], c[1])};
-      };
-      std::ranges::copy(withKernel(instruction.op, both, apart), registers + std::ptrdiff_t{2} * instruction.result);
-    }
+    executePairs(instructions, first_);
   } else {
     double* const* const places = places_.data();
     for (auto next = instructions.begin(); next != instructions.end();) {
