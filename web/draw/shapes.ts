@@ -60,6 +60,15 @@ export const line = (points: ArrayLike<number>, stroke: Stroke): Shape => ({ kin
 /** Like a line's points, words at a place that is not finite are left out. */
 export const text = (at: Point, words: string, style: Lettering): Shape =>
   at.every(Number.isFinite) ? { kind: "text", at, text: words, ...style } : dots([], 0, style.color);
+/** To within half a pixel. */
+export const covers = (outer: Box, inner: Box): boolean =>
+  Math.max(
+    outer.left - inner.left,
+    outer.top - inner.top,
+    inner.left + inner.width - outer.left - outer.width,
+    inner.top + inner.height - outer.top - outer.height,
+  ) < 0.5;
+
 export const clip = (box: Box, shapes: Shape[]): Shape => ({ kind: "clip", box, shapes });
 
 export function dots(points: ArrayLike<number>, radius: number, color: string, edge?: string): Shape {

@@ -6,6 +6,7 @@ import type { Frame } from "../draw/frame.ts";
 import { plot } from "../draw/plot.ts";
 import {
   clip,
+  covers,
   contains,
   dots,
   line,
@@ -159,7 +160,11 @@ export class MapView {
     ];
     const { box } = map.frame;
     return [
-      this.#base.get([ground, ...underlays], () => [...ground, clip(box, underlays.flat())]),
+      this.#base.get([ground, ...underlays], () => {
+        // Shading and contours take half a frame to paint, and an underlay's image may hide them all.
+        const isHidden = underlays.flat().some((shape) => shape.kind === "image" && covers(shape.box, box));
+        return [...ground.filter(({ kind }) => !isHidden || kind !== "clip"), clip(box, underlays.flat())];
+      }),
       [clip(box, declutter(top, box, starts))],
     ];
   }
