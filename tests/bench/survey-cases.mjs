@@ -124,6 +124,6 @@ export async function tables() {
     ...found,
     { title: "a loss surface, 128² nodes × 1,000 rows (aim: 2×)", rows: await surfaceRows(7) },
     { title: `${seeds}, by hand with the same draws (aim: 2×)`, rows: await cloudRows("same", 4), hasMean: true },
-    { title: `${seeds}, by hand with a cheaper generator`, rows: await cloudRows("cheap", 4), hasMean: true },
+    { title: `${seeds}, by hand with a cheaper generator (aim: 2×)`, rows: await cloudRows("cheap", 4), hasMean: true },
   ];
 }
