@@ -11,6 +11,8 @@ class Exact final : public Search {
 public:
   Verdict begin(const Line& line) override {
     line_ = line;
+    // Among subnormal numbers a stride or a bracket could round back to what it was, for ever.
+    line_.shortest = std::max(line.shortest, std::numeric_limits<double>::denorm_min());
     low_ = line.origin;
     bend_ = 0;
     high_.reset();
@@ -30,7 +32,7 @@ public:
     }
     // Strides are bolder while α is well short of the guess, or moves θ by under a ten-thousandth.
     const bool isEarly = low_.alpha < std::max(line_.guess / 8, 1e12 * line_.shortest);
-    return high_ ? closeIn(*high_) : tryAt(low_.alpha * (isEarly ? 2 : 1.25));
+    return high_ ? closeIn(*high_) : tryAt(std::max(low_.alpha * (isEarly ? 2 : 1.25), low_.alpha + line_.shortest));
   }
 
 private:

@@ -81,6 +81,14 @@ TEST_CASE("exact steps on a quadratic are at right angles") {
   }
 }
 
+TEST_CASE("the exact search ends quickly where its strides would be subnormal") {
+  for (const char* text : {"(3|x| + |y|)^2", "5|x| + |y|"}) {
+    const Json run{{"method", "bfgs"}, {"lr", {{"kind", "exact"}}}};
+    const Finished done(sceneOf(formula(text), {5e47, 4e47}, run, 70, 0));
+    CHECK(done.history.lossEvaluations.back() < 40'000);
+  }
+}
+
 TEST_CASE("no search loops for ever or yields NaN on a hostile function") {
   for (const char* text : {"x", "-e^x", "-x^4", "|x|", "sqrt(x)", "log(x)", "1/x", "-1/x^2", "sign(x) + x^2", "e^-x",
                            "relu(x)", "7", "1e300 sin(x)", "1e-300 x^2", "sin(1e9 x)", "tan(x)"}) {
