@@ -30,5 +30,5 @@ if(EMSCRIPTEN)
     PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops")
   set_source_files_properties(formula/machine.cpp formula/transcendental.cpp PROPERTIES COMPILE_OPTIONS -O2)
   set_source_files_properties(base/spectrum.cpp landscape/levels.cpp problems/network.cpp problems/spectral.cpp survey/basins.cpp survey/fleet.cpp
-                              survey/outcomes.cpp PROPERTIES COMPILE_OPTIONS -Os)
+                              survey/outcomes.cpp survey/sweep.cpp PROPERTIES COMPILE_OPTIONS -Os)
 endif()

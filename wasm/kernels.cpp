@@ -1,10 +1,12 @@
 // Turns a stretch of a tape into a WebAssembly module of one loop, which works in this module's memory.
 #include "formula/kernel.hpp"
 
+#include <algorithm>
 #include <array>
 #include <emscripten/em_js.h>
 #include <initializer_list>
 #include <string>
+#include <utility>
 
 // clang-format off
 EM_JS_DEPS(kernels, "$wasmTable"); // NOLINT
@@ -49,7 +51,11 @@ enum VectorCode : unsigned char {
   Load = 0x00,
   Load64Splat = 0x0A,
   Store = 0x0B,
+  Eq = 0x47,
+  Ne = 0x48,
+  Lt = 0x49,
   Ge = 0x4C,
+  Or = 0x50,
   Bitselect = 0x52,
   Abs = 0xEC,
   Neg = 0xED,
@@ -76,13 +82,38 @@ Bytes vector(VectorCode code) { return static_cast<char>(Vector) + numbers({code
 Bytes sized(const Bytes& content) { return numbers({content.size()}) + content; }
 
 /// A kernel's first locals, of which two are its parameters. After them, each register has a value and an address.
-enum Local : unsigned char { Places, Limit, Offset, Zero, One, FirstValue };
+enum Local : unsigned char { Places, Limit, Offset, FirstConstant, FirstValue = FirstConstant + 16 };
+
+/// The numbers that `arithmetic` itself names, each with a local. A kernel loads those that it uses.
+struct Constants {
+  std::size_t localOf(double value) {
+    const auto place = std::ranges::find(values.begin(), values.begin() + count, value) - values.begin();
+    values.at(place) = value;
+    count = std::max(count, place + 1);
+    isUsed[place] = true;
+    return FirstConstant + place;
+  }
+
+  Bytes takeLoads() {
+    Bytes code;
+    for (std::size_t place = 0; place < values.size(); ++place) {
+      if (std::exchange(isUsed[place], false)) {
+        code += numbers({I32Const, 0}) + vector(Load64Splat) +
+                numbers({3, reinterpret_cast<std::size_t>(&values[place]), LocalSet, FirstConstant + place});
+      }
+    }
+    return code;
+  }
+
+  std::array<double, FirstValue - FirstConstant> values{};
+  std::array<bool, FirstValue - FirstConstant> isUsed{};
+  std::ptrdiff_t count = 0;
+} constants;
 
 /// Code that leaves two lanes on the stack. `arithmetic` computes with these as it does with doubles.
 struct Value {
-  /// The only constants in `arithmetic` are 0 and 1.
-  Value(double constant)
-      : code(numbers({LocalGet, constant == 0 ? Zero : One})) {} // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  [[gnu::noinline]] Value(double constant) : code(numbers({LocalGet, constants.localOf(constant)})) {}
   explicit Value(Bytes bytes) : code(std::move(bytes)) {}
 
   Bytes code;
@@ -97,18 +128,23 @@ Value operator*(const Value& a, const Value& b) { return apply(Mul, a, b); }
 Value operator/(const Value& a, const Value& b) { return apply(Div, a, b); }
 Value operator-(const Value& a) { return apply(Neg, a); }
 Value operator>=(const Value& a, const Value& b) { return apply(Ge, a, b); }
+Value operator<(const Value& a, const Value& b) { return apply(Lt, a, b); }
+Value operator==(const Value& a, const Value& b) { return apply(Eq, a, b); }
+Value operator!=(const Value& a, const Value& b) { return apply(Ne, a, b); }
+Value operator||(const Value& a, const Value& b) { return apply(Or, a, b); }
 Value abs(const Value& a) { return apply(Abs, a); }
 Value sqrt(const Value& a) { return apply(Sqrt, a); }
 Value choose(const Value& holds, const Value& a, const Value& b) {
   return apply(Bitselect, Value(a.code + b.code), holds);
 }
 
+Value copysign(const Value& size, const Value& sign) { return choose(-Value(0.0), sign, size); }
+
 Bytes functionOf(const Stretch& stretch) {
   const std::size_t registers = stretch.isUniform.size();
   const auto valueOf = [&](std::size_t place) { return FirstValue + place; };
-  Bytes before = numbers({3, 1, I32, 2 + registers, V128, registers, I32}) +
-                 numbers({LocalGet, Limit, I32Const, 3, I32Shl, LocalSet, Limit, I32Const, 0}) + vector(Load64Splat) +
-                 numbers({3, reinterpret_cast<std::size_t>(&held<1.0>), LocalSet, One});
+  Bytes before = numbers({3, 1, I32, FirstValue - FirstConstant + registers, V128, registers, I32}) +
+                 numbers({LocalGet, Limit, I32Const, 3, I32Shl, LocalSet, Limit});
   Bytes loop;
   std::vector<bool> isFound(registers);
   const auto addressOf = [&](std::size_t place) {
@@ -143,7 +179,7 @@ Bytes functionOf(const Stretch& stretch) {
       isHeld[place] = isHeld[place] && stretch.isUniform[place];
     }
   }
-  return before + numbers({Loop, Void}) + loop +
+  return before + constants.takeLoads() + numbers({Loop, Void}) + loop +
          numbers(
              {LocalGet, Offset, I32Const, 32, I32Add, LocalTee, Offset, LocalGet, Limit, I32LtU, BrIf, 0, End, End});
 }

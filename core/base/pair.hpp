@@ -15,4 +15,6 @@ using PairOfBits = std::uint64_t __attribute__((vector_size(16)));
   return pair;
 }
 
+[[gnu::always_inline]] inline void setPair(double* lanes, Pair pair) { std::memcpy(lanes, &pair, sizeof pair); }
+
 } // namespace descent

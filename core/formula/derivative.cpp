@@ -1,11 +1,16 @@
 #include "formula/derivative.hpp"
 
-#include "formula/stable.hpp"
-
+#include <cmath>
 #include <numbers>
 
 namespace descent {
 namespace {
+
+/// Division is several times as slow as a product, and a formula's divisors are often numbers.
+Term over(Term flow, Term divisor) {
+  const double reciprocal = 1 / divisor.literal().value_or(0);
+  return !flow.literal() && std::isnormal(reciprocal) ? reciprocal * flow : flow / divisor;
+}
 
 /// What flows back from `y` to its first operand, when `flow` has reached `y`.
 Term flowToFirst(Term y, Term flow) {
@@ -16,7 +21,7 @@ Term flowToFirst(Term y, Term flow) {
   case Op::Sub: return flow;
   case Op::Mul:
   case Op::Gate: return flow * b;
-  case Op::Div: return flow / b;
+  case Op::Div: return over(flow, b);
   case Op::DivOrZero: return make(Op::DivOrZero, flow, b);
   case Op::Neg: return -flow;
   case Op::Square: return (2 * flow) * a;
@@ -25,9 +30,9 @@ Term flowToFirst(Term y, Term flow) {
   case Op::Abs: return make(Op::Gate, make(Op::Sign, a), flow);
   case Op::Min:
   case Op::Max: return make(Op::Gate, y.operand(2), flow);
-  // σ(a)σ(−a) keeps its digits on a plateau, where σ(1 − σ) and 1 − tanh² round to 0.
+  // σ(a)σ(−a) keeps its digits on a plateau, where σ(1 − σ) rounds to 0; and likewise for 1 − tanh².
   case Op::Sigmoid: return flow * (y * make(Op::Sigmoid, -a, b));
-  case Op::Tanh: return (4 * flow) * (stable::sigmoid(2 * a) * stable::sigmoid(-(2 * a)));
+  case Op::Tanh: return flow * (b * make(Op::Square, 1 + make(Op::Abs, y)));
   case Op::LogAddExp: return flow * make(Op::Sigmoid, a - b, y.operand(2));
   case Op::Pow: return flow * make(Op::Gate, b, make(Op::Pow, a, b - 1));
   case Op::OddPow: return (flow * b) * make(Op::EvenPow, a, b - 1);

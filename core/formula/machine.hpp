@@ -51,8 +51,8 @@ public:
       }
     } else if (!section.instructions.empty()) {
       execute(section.instructions, count);
-      // By now it has taken about as long as compiling it will.
-      constexpr int hot = 1500;
+      // By now it has taken about as long as finding a kernel that was made before.
+      constexpr int hot = 300;
       if (Width > 2 && std::exchange(section.runs, std::min(section.runs + 1, hot)) == hot - 1) {
         tape_->compile(stage);
       }

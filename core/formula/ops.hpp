@@ -55,18 +55,16 @@ enum class Op : std::uint8_t {
   Decay, ///< exp(−|a|)
 };
 
-inline double choose(bool holds, double a, double b) { return holds ? a : b; }
-
 constexpr bool isWave(Op op) { return op == Op::Sin || op == Op::Cos; }
 
 /// The operations that `arithmetic` defines.
 constexpr bool isArithmetic(Op op) {
-  return (op >= Op::Add && op <= Op::Abs) || op == Op::Sigmoid || (op >= Op::MulAdd && op <= Op::SubMul);
+  return (op >= Op::Add && op <= Op::Sigmoid) || (op >= Op::Tanh && op <= Op::SubMul);
 }
 
 /// The operations that a processor has instructions for, on doubles or on anything that stands for them.
 template <class T> [[gnu::always_inline]] inline T arithmetic(Op op, const T& a, const T& b, const T& c) {
-  using std::abs, std::sqrt;
+  using std::abs, std::copysign, std::sqrt;
   switch (op) {
   case Op::Add: return a + b;
   case Op::Sub: return a - b;
@@ -77,6 +75,14 @@ template <class T> [[gnu::always_inline]] inline T arithmetic(Op op, const T& a,
   case Op::Sqrt:
   case Op::Norm: return sqrt(a);
   case Op::Abs: return abs(a);
+  // These three keep NaN, so that a function stays undefined inside them.
+  case Op::Sign: return choose(0.0 < abs(a), copysign(1.0, a), a);
+  case Op::Min: return choose(a < b || a != a, a, b); // NOLINT(misc-redundant-expression)
+  case Op::Max: return choose(b < a || a != a, a, b); // NOLINT(misc-redundant-expression)
+  case Op::Equal: return choose(a == b, 1.0, 0.0);
+  case Op::Gate: return choose(a == 0.0, 0.0, a * b);
+  case Op::DivOrZero: return choose(b == 0.0, 0.0, a / b);
+  case Op::Tanh: return hyperbolicTangent(a, b);
   case Op::Sigmoid: return choose(a >= 0.0, 1.0, b) / (1.0 + b);
   case Op::MulAdd: return a * b + c;
   case Op::MulSub: return a * b - c;
@@ -111,13 +117,13 @@ template <class Branchless, class Call>
   case Op::MulAdd: return branchless(arithmeticOf<Op::MulAdd>);
   case Op::MulSub: return branchless(arithmeticOf<Op::MulSub>);
   case Op::SubMul: return branchless(arithmeticOf<Op::SubMul>);
-  // These three keep NaN, so that a function stays undefined inside them.
-  case Op::Sign: return branchless([](D a, D, D) { return std::abs(a) > 0 ? std::copysign(1.0, a) : a; });
-  case Op::Min: return branchless([](D a, D b, D) { return a < b || std::isnan(a) ? a : b; });
-  case Op::Max: return branchless([](D a, D b, D) { return a > b || std::isnan(a) ? a : b; });
-  case Op::Equal: return branchless([](D a, D b, D) { return a == b ? 1.0 : 0.0; });
-  case Op::Gate: return branchless([](D a, D b, D) { return a == 0 ? 0.0 : a * b; });
-  case Op::DivOrZero: return branchless([](D a, D b, D) { return b == 0 ? 0.0 : a / b; });
+  case Op::Sign: return branchless(arithmeticOf<Op::Sign>);
+  case Op::Min: return branchless(arithmeticOf<Op::Min>);
+  case Op::Max: return branchless(arithmeticOf<Op::Max>);
+  case Op::Equal: return branchless(arithmeticOf<Op::Equal>);
+  case Op::Gate: return branchless(arithmeticOf<Op::Gate>);
+  case Op::DivOrZero: return branchless(arithmeticOf<Op::DivOrZero>);
+  case Op::Tanh: return branchless(arithmeticOf<Op::Tanh>);
   case Op::Exp: return call([](D a, D, D) { return exponential(a); });
   case Op::Decay: return call([](D a, D, D) { return decayOf(a); });
   case Op::LogAddExp: return call([](D a, D b, D c) { return (a > b ? a : b) + logOfOnePlus(c); });
@@ -136,7 +142,6 @@ template <class Branchless, class Call>
   case Op::Atan: return call([](D a, D, D) { return std::atan(a); });
   case Op::Sinh: return call([](D a, D, D) { return std::sinh(a); });
   case Op::Cosh: return call([](D a, D, D) { return std::cosh(a); });
-  case Op::Tanh: return branchless([](D a, D b, D) { return hyperbolicTangent(a, b); });
   }
   std::unreachable();
 }

@@ -27,9 +27,8 @@ struct alignas(64) Powers {
 #pragma GCC unroll 4
       for (std::size_t lane = first; lane != first + 8; lane += 2) {
         const auto whole = std::bit_cast<PairOfBits>(pairAt(&shifted[lane]));
-        const Pair result =
-            Power::combine(PairOfBits{entry(lane), entry(lane + 1)}, whole, pairAt(&r[lane])) * factor(lane);
-        std::memcpy(results + lane, &result, sizeof result);
+        setPair(results + lane,
+                Power::combine(PairOfBits{entry(lane), entry(lane + 1)}, whole, pairAt(&r[lane])) * factor(lane));
       }
     }
   }

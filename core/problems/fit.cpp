@@ -1,3 +1,4 @@
+#include "base/pair.hpp"
 #include "base/text.hpp"
 #include "formula/lower.hpp"
 #include "formula/stable.hpp"
@@ -29,7 +30,7 @@ std::size_t rowAt(const Rows& rows, std::size_t position) {
 template <int W> class FitObjective final : public Objective<W> {
 public:
   FitObjective(const FitSpec& spec, Program& program)
-      : spec_(spec), program_(program), byRows_(program), byRuns_(program, W) {}
+      : spec_(spec), program_(program), byRows_(program), byRuns_(program, W, true) {}
 
   void value(const Points<W>& theta, const Rows& rows, Lanes<W>& value) override {
     reduce(Product::Value, theta, rows);
@@ -141,6 +142,8 @@ private:
       machine.readFrom(static_cast<int>(i), theta[i].data());
     }
     const int lanes = W == 1 ? 1 : this->lanesInUse;
+    const std::size_t outputs = machine.outputCount();
+    const int firstSum = program_.inputCount();
     machine.run(Stage::First, lanes);
     for (std::size_t position = 0; position < count; ++position) {
       if (W > 1 && rows.laneStride != 0) {
@@ -152,10 +155,14 @@ private:
         }
         W > 1 ? machine.runOnce(Stage::Second, lanes) : machine.run(Stage::Second, lanes);
       }
+      for (std::size_t output = 0; output < outputs; ++output) {
+        double* sum = sums_[output * runningSums + position % runningSums].data();
+        machine.readFrom(firstSum + static_cast<int>(output), sum);
+        machine.writeTo(output, Stage::Both, sum);
+      }
       machine.run(Stage::Both, lanes);
-      for (std::size_t output = 0; output < machine.outputCount(); ++output) {
-        Lanes<W>& sum = sums_[output * runningSums + position % runningSums];
-        eachLane<W>(lanes, [&, values = machine.output(output)](int lane) { sum[lane] += values[lane]; });
+      for (std::size_t output = 0; W == 1 && output < outputs; ++output) {
+        sums_[output * runningSums + position % runningSums][0] = *machine.output(output);
       }
     }
   }
@@ -168,12 +175,16 @@ private:
       const std::size_t second = std::min(first + 1, columns.size() - 1);
       const auto [left, right] = std::pair(columns[first].data(), columns[second].data());
       const auto [toLeft, toRight] = std::pair(columnInput(machine, first), columnInput(machine, second));
+      const std::uint32_t* index = indices;
+      const std::size_t last = this->lanesInUse - 1;
 #pragma GCC unroll 4
-      for (std::size_t lane = 0, lanes = this->lanesInUse; lane < lanes; ++lane) {
-        const std::uint32_t row = indices[lane * stride];
-        toLeft[lane] = left[row];
-        toRight[lane] = right[row];
+      for (std::size_t lane = 0; lane < last; lane += 2, index += 2 * stride) {
+        const auto [row, next] = std::pair(index[0], index[stride]);
+        setPair(toLeft + lane, Pair{left[row], left[next]});
+        setPair(toRight + lane, Pair{right[row], right[next]});
       }
+      toLeft[last] = left[indices[last * stride]];
+      toRight[last] = right[indices[last * stride]];
     }
   }
 

@@ -10,9 +10,18 @@ Program::Program(std::size_t variableCount, std::size_t columnCount, std::vector
   stages_.insert(stages_.end(), constants.size(), Stage::Fixed);
 }
 
-const Tape& Program::tape(Product product) {
-  auto& tape = tapes_[std::to_underlying(product)];
-  return tape ? *tape : tape.emplace(results(product), stages_);
+const Tape& Program::tape(Product product, bool sums) {
+  auto& tape = tapes_[2 * std::to_underlying(product) + (sums ? 1 : 0)];
+  if (tape) {
+    return *tape;
+  }
+  std::vector<Term> outputs = results(product);
+  std::vector<Stage> stages = stages_;
+  for (Term& output : std::span(outputs).first(sums ? outputs.size() : 0)) {
+    output = graph.input(static_cast<int>(stages.size())) + output;
+    stages.push_back(Stage::Both);
+  }
+  return tape.emplace(outputs, stages);
 }
 
 std::vector<Term> Program::results(Product product) {

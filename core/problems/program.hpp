@@ -15,7 +15,8 @@ class Program {
 public:
   Program(std::size_t variableCount, std::size_t columnCount, std::vector<double> fixedInputs);
 
-  const Tape& tape(Product product);
+  /// A tape that `sums` has a further input for each output, to which it adds that output. It is for a fit.
+  const Tape& tape(Product product, bool sums = false);
   std::vector<Term> results(Product product);
 
   [[nodiscard]] int inputCount() const { return static_cast<int>(stages_.size()); }
@@ -28,23 +29,26 @@ public:
 
 private:
   std::vector<Stage> stages_;
-  std::array<std::optional<Tape>, 4> tapes_;
+  std::array<std::optional<Tape>, 8> tapes_;
 };
 
 /// A machine for each of a program's tapes, made when first used.
 template <int Width> class Machines {
 public:
-  explicit Machines(Program& program, int lanes = Width) : program_(&program), lanes_(lanes) {}
+  explicit Machines(Program& program, int lanes = Width, bool sums = false)
+      : program_(&program), lanes_(lanes), sums_(sums) {}
 
   Machine<Width>& operator[](Product product) {
     auto& machine = machines_[std::to_underlying(product)];
-    return machine ? *machine
-                   : machine.emplace(program_->tape(product), program_->inputCount(), program_->constants, lanes_);
+    return machine
+               ? *machine
+               : machine.emplace(program_->tape(product, sums_), program_->inputCount(), program_->constants, lanes_);
   }
 
 private:
   Program* program_;
   int lanes_;
+  bool sums_;
   std::array<std::optional<Machine<Width>>, 4> machines_;
 };
 

@@ -59,8 +59,8 @@ template <int W> void Runner<W>::restart(std::span<const Lane> lanes, Stopping s
   step_.method = method_ = shared.method;
   stopping_ = stopping;
   const bool isBatched = shared.batch && !Batches::isWhole(*shared.batch, problem_->rowCount);
-  // A little generous, so that rounding never hides a lane from the exact test.
-  calm_ = stopping.tolerance > 0 && !isBatched ? 1.01 * stopping.tolerance * stopping.tolerance + 1e-300 : -1;
+  // The squares of smaller slopes vanish, so the exact test takes them for 0.
+  calm_ = stopping.tolerance > 0 && !isBatched ? sieve::sizeOf(std::max(stopping.tolerance, 1e-150)) + 1 : -1;
   taken_ = 0;
   stepsPerEpoch_ = 1;
   batches_.reset();

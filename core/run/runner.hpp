@@ -85,8 +85,8 @@ private:
   int stepsPerEpoch_ = 1;
   int taken_ = 0;
   LaneSet running_ = 0;
-  LaneSet doubtful_ = 0; ///< Where the last evaluation may mean failure or convergence.
-  double calm_ = 0;      ///< A squared gradient above this is not within tolerance.
+  LaneSet doubtful_ = 0;  ///< Where the last evaluation may mean failure or convergence.
+  std::int32_t calm_ = 0; ///< A slope whose size the sieve puts above this is not within tolerance.
   bool isScheduled_ = false;
   bool watchesLoss_ = false;
   bool mayStall_ = false;

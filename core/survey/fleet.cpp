@@ -1,6 +1,7 @@
 #include "survey/fleet.hpp"
 
 #include "base/limits.hpp"
+#include "run/work.hpp"
 
 namespace descent {
 
@@ -34,6 +35,9 @@ void Fleet::launch(double* records, std::size_t stride) {
   const auto& batch = lanes[0].spec->batch;
   const std::size_t rows = batch ? std::min(batch->size, problem_->rowCount) : problem_->rowCount;
   stepsEachRound_ = static_cast<int>(std::clamp<std::size_t>(1024 / (rows + 1), 1, 16));
+  // The caller reads a clock between pieces of work, which takes as long as several cheap steps.
+  visitsAtOnce_ =
+      affordable(blockWidth * (stepsEachRound_ * workOfStep(*problem_, *lanes[0].spec) + problem_->work()), 4, 1, 16);
   ended_ = visited_ = frame_ = 0;
   goal_ = frames_.empty() ? stepsEachRound_ : 0;
   isFirstRound_ = true;
@@ -43,10 +47,12 @@ bool Fleet::advance() {
   if (active_.empty()) {
     return false;
   }
-  visit(*active_[visited_], visited_);
-  if (++visited_ == active_.size()) {
-    gather();
-    planRound();
+  for (int visits = 0; visits < visitsAtOnce_ && !active_.empty(); ++visits) {
+    visit(*active_[visited_], visited_);
+    if (++visited_ == active_.size()) {
+      gather();
+      planRound();
+    }
   }
   return true;
 }
@@ -126,16 +132,9 @@ void Fleet::recordFrame(const Block& block) {
   });
 }
 
-/// Moves the last runs into the first gaps, once there are enough gaps to repay the moving.
+/// Moves the last runs into the first gaps.
 void Fleet::gather() {
   std::erase_if(active_, [](const Block* block) { return block->runner.running() == 0; });
-  std::size_t inUse = 0;
-  for (const Block* block : active_) {
-    inUse += std::bit_width(block->runner.running());
-  }
-  if (8 * (lanes.size() - ended_) > 7 * inUse) {
-    return;
-  }
   for (std::size_t first = 0; first < active_.size();) {
     Block& to = *active_[first];
     Block& from = *active_.back();

@@ -58,6 +58,7 @@ private:
   std::size_t visited_ = 0; ///< Of the active blocks, in this round.
   std::size_t frame_ = 0;   ///< The next to record.
   int stepsEachRound_ = 1;
+  int visitsAtOnce_ = 1;
   int goal_ = 0; ///< The step that this round ends at.
   bool isFirstRound_ = false;
   double laneSteps_ = 0;

@@ -81,8 +81,13 @@ test("it still does once a formula has run long enough to be compiled", async ()
         .map(([a, sign, b]) => `(${a} ${sign} ${b})`),
       fc.tuple(tie("term"), fc.constantFrom("+", "*"), tie("term")).map(([a, sign, b]) => `(${a} ${sign} ${b})^2`),
       fc
-        .tuple(fc.constantFrom("sin", "cos", "sigmoid", "abs", "sqrt", "exp", "-", "relu", "softplus"), tie("term"))
+        .tuple(
+          fc.constantFrom("sin", "cos", "sigmoid", "abs", "sqrt", "exp", "-", "relu", "softplus", "tanh", "sign"),
+          tie("term"),
+        )
         .map(([name, a]) => `${name}(${a})`),
+      fc.tuple(fc.constantFrom("min", "max"), tie("term"), tie("term")).map(([name, a, b]) => `${name}(${a}, ${b})`),
+      fc.tuple(tie("term"), tie("term")).map(([a, b]) => `sqrt(${a}^2 + ${b}^2)`),
     ),
   }));
   const { Module } = WebAssembly;
