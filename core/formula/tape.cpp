@@ -27,7 +27,8 @@ std::vector<Plan> planNodes(const Graph& graph, std::span<const Term> results, s
     if (node.op == Op::Min || node.op == Op::Max) {
       plan.operands[2] = noNode; // Only derivatives need it.
     }
-    if (node.op == Op::Input) {
+    // The graph may hold inputs that only its other tapes have.
+    if (node.op == Op::Input && node.value < static_cast<double>(inputStages.size())) {
       plan.stage = std::to_underlying(inputStages[static_cast<std::size_t>(node.value)]);
     }
     for (const NodeId operand : plan.operands) {
@@ -130,44 +131,6 @@ private:
   std::vector<int> free_;
 };
 
-/// A value, and whether it left the range of doubles on the way: infinite, or 0 by underflow.
-struct Traced {
-  double value = 0;
-  Fault fault = Fault::None;
-};
-
-bool mayUnderflow(Op op, double a, double b) {
-  return op == Op::Exp || op == Op::Decay || op == Op::Sigmoid ||
-         (a != 0 && (op == Op::Square || op == Op::Pow || op == Op::Div || (op == Op::Mul && b != 0)));
-}
-
-bool hasPole(Op op, double a, double b) {
-  switch (op) {
-  case Op::Div: return b == 0;
-  case Op::Log:
-  case Op::Log2:
-  case Op::Log10:
-  case Op::Pow:
-  case Op::OddPow:
-  case Op::EvenPow: return a == 0;
-  default: return false;
-  }
-}
-
-Traced trace(Op op, Traced a, Traced b, Traced c) {
-  const double value = computeApart(op, a.value, b.value, c.value);
-  const Fault inherited = std::max({a.fault, b.fault, c.fault});
-  if (std::isfinite(value)) {
-    const bool underflowed = value == 0 && (inherited == Fault::Overflow || mayUnderflow(op, a.value, b.value));
-    return {value, underflowed ? Fault::Overflow : Fault::None};
-  }
-  if (inherited != Fault::None) {
-    return {value, inherited};
-  }
-  const bool fused = op == Op::MulAdd || op == Op::MulSub || op == Op::SubMul;
-  return {value, hasPole(op, a.value, b.value) || (std::isnan(value) && !fused) ? Fault::Undefined : Fault::Overflow};
-}
-
 } // namespace
 
 Tape::Tape(std::span<const Term> results, std::span<const Stage> inputStages)
@@ -213,60 +176,6 @@ Tape::Tape(std::span<const Term> results, std::span<const Stage> inputStages)
     soleWriters.push_back(isComputed ? std::optional(static_cast<Stage>(plan.stage)) : std::nullopt);
     outputs.push_back(plan.place);
   }
-}
-
-void Tape::compile(Stage stage) const {
-  // Finding what is kept takes time in the square of this.
-  constexpr std::size_t mostInstructions = 2000;
-  const auto& [instructions, exports, runs, passes] = (*this)[stage];
-  if (makeKernel == nullptr || instructions.size() > mostInstructions) {
-    return;
-  }
-  Stretch stretch{.isUniform = std::vector<bool>(registerCount)};
-  for (const auto& [place, value] : literals) {
-    stretch.isUniform[place] = true;
-  }
-  const auto isReadFrom = [&](std::size_t first, std::size_t writer) {
-    const int place = instructions[writer].result;
-    for (std::size_t index = writer + 1; index < instructions.size(); ++index) {
-      const auto& [op, result, a, b, c] = instructions[index];
-      if (index >= first && (a == place || b == place || c == place)) {
-        return true;
-      }
-      if (result == place) {
-        return false;
-      }
-    }
-    return std::ranges::contains(exports, place);
-  };
-  for (std::size_t first = 0, last = 0; first < instructions.size(); first = last) {
-    const bool isPlain = isArithmetic(instructions[first].op);
-    while (last < instructions.size() && isArithmetic(instructions[last].op) == isPlain) {
-      ++last;
-    }
-    stretch.instructions = std::span(instructions).subspan(first, last - first);
-    stretch.isKept.clear();
-    for (std::size_t index = first; index < last; ++index) {
-      stretch.isKept.push_back(isReadFrom(last, index));
-    }
-    passes.push_back({stretch.instructions, isPlain && last > first + 1 ? makeKernel(stretch) : nullptr});
-  }
-}
-
-Fault Tape::diagnose(std::span<const double> inputs) const {
-  std::vector<Traced> registers(registerCount);
-  std::ranges::transform(inputs, registers.begin(), [](double value) { return Traced{value}; });
-  for (const auto& [place, value] : literals) {
-    registers[place] = {value};
-  }
-  for (const Section& section : sections) {
-    for (const auto& [op, result, a, b, c] : section.instructions) {
-      registers[result] = trace(op, registers[a], registers[b], registers[c]);
-    }
-  }
-  // The value comes first among the outputs, and its fault explains any in its derivatives.
-  const auto broken = std::ranges::find_if(outputs, [&](int place) { return !std::isfinite(registers[place].value); });
-  return broken == outputs.end() ? Fault::None : registers[*broken].fault;
 }
 
 } // namespace descent
