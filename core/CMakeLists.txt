@@ -25,8 +25,9 @@ if(EMSCRIPTEN)
   target_compile_definitions(descent_core PUBLIC EIGEN_MAX_ALIGN_BYTES=16 EIGEN_MAX_STATIC_ALIGN_BYTES=16)
   target_compile_options(descent_core PRIVATE -Oz)
   set_source_files_properties(
-    landscape/chain.cpp landscape/contours.cpp landscape/mesh.cpp landscape/surface.cpp
-    methods/catalogue.cpp problems/fit.cpp problems/formula.cpp problems/perceptron.cpp problems/quadratic.cpp run/run.cpp run/runner.cpp
+    landscape/chain.cpp landscape/contours.cpp landscape/mesh.cpp landscape/probe.cpp landscape/surface.cpp
+    methods/catalogue.cpp problems/fit.cpp problems/formula.cpp problems/perceptron.cpp problems/problem.cpp
+    problems/quadratic.cpp run/run.cpp run/runner.cpp
     PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops")
   set_source_files_properties(formula/machine.cpp formula/transcendental.cpp PROPERTIES COMPILE_OPTIONS -O2)
   set_source_files_properties(base/spectrum.cpp landscape/levels.cpp problems/network.cpp problems/spectral.cpp survey/basins.cpp survey/fleet.cpp

@@ -8,6 +8,7 @@
 #include "scene/problem_queries.hpp"
 #include "scene/race.hpp"
 #include "scene/race_queries.hpp"
+#include "scene/suggestions.hpp"
 #include "survey/survey.hpp"
 
 #include <emscripten/bind.h>

@@ -30,7 +30,7 @@ export interface ContourRequest {
 }
 
 /** Runs `open` on a new handle, which is deleted if that fails. */
-export function opened<Reply>(handle: { delete(): void }, open: () => object): Reply {
+function opened<Reply>(handle: { delete(): void }, open: () => object): Reply {
   try {
     return unwrap(open());
   } catch (error) {
@@ -120,6 +120,21 @@ export class Landscape {
   }
 }
 
+/** Opens a handle that takes a problem which has been read already, or else an empty one. */
+export function openedOn<Reply>(
+  engine: Engine,
+  landscape: Landscape | undefined,
+  handle: { delete(): void },
+  open: (problem: ProblemHandle) => object,
+): Reply {
+  const problem = landscape?.handle ?? new engine.ProblemHandle();
+  try {
+    return opened(handle, () => open(problem));
+  } finally {
+    if (!landscape) problem.delete();
+  }
+}
+
 /** A scene without its problem, and with every default written out. */
 export type Settled = Required<Omit<Scene, "version" | "problem" | "view" | "challenge">> &
   Pick<Scene, "view" | "challenge">;
@@ -142,13 +157,10 @@ export class Race {
     landscape?: Landscape,
   ) {
     const handle = (this.#handle = new engine.RaceHandle());
-    const problem = landscape?.handle ?? new engine.ProblemHandle();
-    try {
-      const request = landscape ? { ...scene, problem: undefined } : scene;
-      this.settled = opened(handle, () => handle.open(...encodeApart(request), encode(options), problem));
-    } finally {
-      if (!landscape) problem.delete();
-    }
+    const request = landscape ? { ...scene, problem: undefined } : scene;
+    this.settled = openedOn(engine, landscape, handle, (problem) =>
+      handle.open(...encodeApart(request), encode(options), problem),
+    );
   }
 
   /** Takes up to `count` more steps in each run. True while any may have more. */

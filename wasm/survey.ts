@@ -1,7 +1,7 @@
 import type { Engine } from "./engine.ts";
 import type { Question, Setup, SurveyKind, Surveys, Trial } from "./findings.ts";
 import type { SurveyHandle } from "./generated/engine.mjs";
-import { opened, type Landscape } from "./handles.ts";
+import { openedOn, type Landscape } from "./handles.ts";
 import { encode, encodeApart, unwrap } from "./protocol.ts";
 import type { Run, Scene } from "./scene.ts";
 
@@ -25,13 +25,8 @@ export class Survey<Kind extends SurveyKind = SurveyKind> {
   /** A `landscape` stands in for the subject's problem, which is then not read again. */
   constructor(engine: Engine, { kind, subject, options }: Question<Kind>, landscape?: Landscape) {
     const handle = (this.#handle = new engine.SurveyHandle());
-    const problem = landscape?.handle ?? new engine.ProblemHandle();
-    try {
-      const request = { kind, subject: landscape ? { ...subject, problem: undefined } : (subject ?? null), options };
-      this.plan = opened(handle, () => handle.open(...encodeApart(request), problem));
-    } finally {
-      if (!landscape) problem.delete();
-    }
+    const request = { kind, subject: landscape ? { ...subject, problem: undefined } : (subject ?? null), options };
+    this.plan = openedOn(engine, landscape, handle, (problem) => handle.open(...encodeApart(request), problem));
   }
 
   /** The most cells that a stretch should have. */

@@ -46,6 +46,17 @@ inline std::optional<double> analysableStepSize(const RunSpec& spec) {
   return lr != nullptr && spec.method->contraction != nullptr && !spec.beta ? std::optional(*lr) : std::nullopt;
 }
 
+/// The largest constant step size with which errors along an axis of this curvature do not grow; 0 if there is none.
+inline double stabilityLimit(const RunSpec& spec, double curvature) {
+  double stable = 0;
+  double unstable = 8 / curvature;
+  for (int round = 0; round < 56; ++round) {
+    const double middle = (stable + unstable) / 2;
+    (spec.method->contraction(middle, spec.settings, curvature) <= 1 + 1e-14 ? stable : unstable) = middle;
+  }
+  return stable * curvature > 1e-9 ? stable : 0;
+}
+
 /// A step of a run, taken again with its trace on.
 struct Replay {
   Replay(Run& run, int index) : runner(run.rewindTo(index)), rows(runner.rows()) {

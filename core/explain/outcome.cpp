@@ -17,20 +17,8 @@ std::string briefly(std::span<const double> point) {
   return point.size() > 1 ? "(" + text + ")" : text;
 }
 
-/// The largest constant step size with which errors along an axis of this curvature do not grow.
-double stabilityLimit(const RunSpec& spec, double curvature) {
-  double stable = 0;
-  double unstable = 8 / curvature;
-  for (int round = 0; round < 50; ++round) {
-    const double middle = (stable + unstable) / 2;
-    (spec.method->contraction(middle, spec.settings, curvature) <= 1 + 1e-12 ? stable : unstable) = middle;
-  }
-  return stable;
-}
-
 std::string describeInstability(const std::string& place, double curvature, double limit, double lr) {
-  const std::string stable =
-      limit * curvature > 1e-9 ? "only for step sizes under " + brief(limit) : "for no step size";
+  const std::string stable = limit > 0 ? "only for step sizes under " + brief(limit) : "for no step size";
   return place + " steepest curvature is " + brief(curvature, 4) + ", so with these settings the method is stable " +
          stable + ". This run uses " + brief(lr) + ", so its overshoots do not die away.";
 }

@@ -1,9 +1,10 @@
+#include "base/decimal.hpp"
 #include "base/text.hpp"
 #include "explain/local.hpp"
 #include "explain/queries.hpp"
-#include "scene/catalogue.hpp"
 #include "scene/race.hpp"
 #include "scene/run_json.hpp"
+#include "scene/suggestions.hpp"
 
 namespace descent::queries {
 namespace {
@@ -17,36 +18,28 @@ struct Remedy {
 
 /// To the nearest round fraction of `scale`, so that the new start is easy to read.
 Vector tidied(Vector point, double scale) {
-  const double perUnit = std::pow(10, 2 - std::floor(std::log10(scale)));
   for (double& coordinate : point) {
-    coordinate = std::round(coordinate * perUnit) / perUnit;
+    coordinate = tidy(coordinate, scale / 100);
   }
   return point;
 }
 
 Vector lowestInView(const Run& run, const Window& window) {
   constexpr int side = 32;
-  const auto nodeAt = [&](std::size_t index) {
-    Vector point(run.start().begin(), run.start().end());
-    const std::size_t row = index / side;
-    point[0] = Surface::along(window.xMin, window.xMax, static_cast<double>(index % side), side);
-    if (point.size() > 1) {
-      point[1] = Surface::along(window.yMin, window.yMax, static_cast<double>(row), side);
-    }
-    return point;
-  };
-  const auto place = [&](std::size_t index, auto& theta, int lane) {
-    const Vector point = nodeAt(index);
-    for (std::size_t i = 0; i < point.size(); ++i) {
-      theta[i][lane] = point[i];
-    }
+  const auto coordinate = [&](std::size_t node, std::size_t i) {
+    const auto [row, column] = std::pair(node / side, node % side);
+    return i > 1    ? run.start()[i]
+           : i == 0 ? Surface::along(window.xMin, window.xMax, static_cast<double>(column), side)
+                    : Surface::along(window.yMin, window.yMax, static_cast<double>(row), side);
   };
   std::pair<double, std::size_t> lowest{infinity, 0};
   Sampler(run.problem(), run.start())
-      .sample(std::size_t{side} * side, false, place, [&](std::size_t index, double value, auto&, int) {
-        lowest = std::isfinite(value) ? std::min(lowest, {value, index}) : lowest;
+      .sampleAt(std::size_t{side} * side, false, coordinate, [&](std::size_t node, double value, auto&, int) {
+        lowest = std::isfinite(value) ? std::min(lowest, {value, node}) : lowest;
       });
-  return nodeAt(lowest.second);
+  Vector point(run.start().size());
+  std::ranges::generate(point, [&, i = std::size_t{0}]() mutable { return coordinate(lowest.second, i++); });
+  return point;
 }
 
 std::vector<Remedy> newSettings(const Scene& scene, const Json& written, const Vector& start) {

@@ -9,7 +9,7 @@ namespace {
 /// The lowest loss of any run that did not diverge, polished by a quasi-Newton run from there.
 double findBestLoss(const Race& race) {
   const Problem& problem = *race.scene.stated.problem;
-  const Json method{{"method", problem.dimension() > 50 ? "lbfgs" : "bfgs"}};
+  const Json method{{"method", quasiNewtonFor(problem)}};
   const RunSpec polish = readRun(Field(method), problem);
   const int steps = affordable(3 * problem.work() * static_cast<double>(race.runs.size()), 150, 0, 200);
   double best = infinity;
@@ -33,14 +33,9 @@ double findBestLoss(const Race& race) {
 
 Vector gradientNorms(const Run& run) {
   Vector norms(run.history().loss.size());
-  const auto place = [&](std::size_t index, auto& theta, int lane) {
-    const auto point = run.point(index * run.lossEvery());
-    for (std::size_t i = 0; i < point.size(); ++i) {
-      theta[i][lane] = point[i];
-    }
-  };
+  const auto onPath = [&](std::size_t index, std::size_t i) { return run.point(index * run.lossEvery())[i]; };
   Sampler(run.problem(), run.start())
-      .sample(norms.size(), true, place, [&](auto index, double, auto& gradient, int lane) {
+      .sampleAt(norms.size(), true, onPath, [&](auto index, double, auto& gradient, int lane) {
         for (const auto& part : gradient) {
           norms[index] = std::hypot(norms[index], part[lane]);
         }

@@ -2,6 +2,7 @@
 
 #include "landscape/levels.hpp"
 #include "landscape/surface.hpp"
+#include "problems/evaluate.hpp"
 
 namespace descent {
 namespace {
@@ -30,13 +31,9 @@ Curve sampleCurve(const Problem& problem, std::span<const double> origin, std::s
                   double from, double to, int count, const Rows& rows) {
   Sampler sampler(problem, origin, rows);
   const auto fill = [&](std::span<const double> ts, std::span<double> values) {
-    const auto place = [&](std::size_t index, auto& theta, int lane) {
-      for (std::size_t i = 0; i < origin.size(); ++i) {
-        theta[i][lane] = origin[i] + ts[index] * direction[i];
-      }
-    };
-    sampler.sample(ts.size(), false, place,
-                   [&](std::size_t index, double value, auto&, int) { values[index] = value; });
+    const auto along = [&](std::size_t index, std::size_t i) { return origin[i] + ts[index] * direction[i]; };
+    sampler.sampleAt(ts.size(), false, along,
+                     [&](std::size_t index, double value, auto&, int) { values[index] = value; });
   };
   const auto valueAt = [&](double t) {
     double value = 0;

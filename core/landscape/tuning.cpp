@@ -1,5 +1,6 @@
 #include "landscape/tuning.hpp"
 
+#include "base/decimal.hpp"
 #include "run/runner.hpp"
 #include "run/work.hpp"
 
@@ -15,9 +16,7 @@ using Block = Lanes<blockWidth>;
 
 double candidate(int lowestDecade, int index) {
   const int exponent = lowestDecade + index / static_cast<int>(mantissas.size());
-  const double mantissa = mantissas[index % mantissas.size()];
-  // Dividing by an exact power gives the double that the decimal would be typed as.
-  return exponent < 0 ? mantissa / std::pow(10, -exponent) : mantissa * std::pow(10, exponent);
+  return timesTenTo(mantissas[index % mantissas.size()], exponent);
 }
 
 /// How every candidate fared: its loss at intervals, and its last gradient against its first.

@@ -19,35 +19,6 @@ constexpr auto runFields = std::to_array<std::string_view>({"method", "label", "
 
 [[noreturn]] void refuse(const std::string& why) { throw InputError("", why); }
 
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\r");
-  return first == none ? "" : text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
-}
-
-/// `theta -= x` and `theta ← x` as plain assignments.
-std::string plainAssignment(std::string_view text) {
-  for (const std::string_view sign : {"←", "<-", ":=", "+=", "-=", "−=", "*=", "/=", "="}) {
-    if (const std::size_t at = text.find(sign); at != none && text.find('=') >= at) {
-      const std::string target(trimmed(text.substr(0, at)));
-      const std::string value(trimmed(text.substr(at + sign.size())));
-      const bool isCompound = sign.size() > 1 && sign.ends_with('=') && sign != ":=";
-      std::string plain = target + " = ";
-      if (isCompound) {
-        plain.append(target).append(" ").append(sign.substr(0, sign.size() - 1)).append(" (");
-      }
-      return plain.append(value).append(isCompound ? ")" : "");
-    }
-  }
-  refuse("Each line sets a name, as in theta = theta - lr g.");
-}
-
-void respell(Syntax& syntax) {
-  if (syntax.kind == Syntax::Kind::Name && syntax.text == "eta") {
-    syntax.text = "lr";
-  }
-  std::ranges::for_each(syntax.parts, respell);
-}
-
 void checkCalls(const Syntax& syntax) {
   const std::string name = syntax.kind == Syntax::Kind::Call ? syntax.text : "";
   if ((name == "grad" || name == "norm" || name == "dot") && syntax.parts.size() != (name == "dot" ? 2 : 1)) {
@@ -79,23 +50,11 @@ Parameter parameterNamed(std::string_view name) {
 
 } // namespace
 
-Statement parseStatement(std::string_view text) {
-  const std::size_t equals = text.find('=');
-  const auto target = canonicalName(trimmed(text.substr(0, equals)));
-  if (!target || equals == none || text.find('=', equals + 1) != none) {
-    refuse("Each line sets one name, as in theta = theta - lr g.");
-  }
-  Statement statement{
-      *target, parse(text.substr(equals + 1), {.extraFunctions = {"grad", "dot", "norm"}, .keepsWordsWhole = true})};
-  respell(statement.value);
-  return statement;
-}
-
 /// Turns a rule's text into its description and its passes.
 class RuleCompiler {
 public:
   explicit RuleCompiler(TypedRule& rule) : rule_(rule) {
-    readLines();
+    eachAssignment(rule.text, [this](const std::string& text, std::string_view caption) { addLine(text, caption); });
     for (Statement& statement : statements_) {
       hoist(statement.value);
       rule_.lineSlots.push_back(slots_.size());
@@ -136,34 +95,8 @@ private:
 
   std::string_view keep(std::string_view word) { return rule_.words_.emplace_back(word); }
 
-  void readLines() {
-    int number = 0;
-    std::string_view caption;
-    for (std::string_view rest = rule_.text; !rest.empty();) {
-      const std::string_view line = rest.substr(0, rest.find('\n'));
-      rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-      ++number;
-      const std::size_t comment = line.find('#');
-      caption = comment == none ? caption : trimmed(line.substr(comment + 1));
-      for (std::string_view code = line.substr(0, comment); !code.empty();) {
-        const std::string_view text = code.substr(0, code.find(';'));
-        code.remove_prefix(std::min(code.size(), text.size() + 1));
-        try {
-          addLine(trimmed(text), caption);
-        } catch (const InputError& error) {
-          refuse("Line " + std::to_string(number) + ": " + error.reason);
-        }
-      }
-      // A comment with a line to itself belongs to the next line.
-      caption = trimmed(line).starts_with('#') ? caption : "";
-    }
-  }
-
   void addLine(std::string_view text, std::string_view caption) {
-    if (text.empty()) {
-      return;
-    }
-    const RuleLine& line = rule_.lines_.emplace_back(keep(plainAssignment(text)), caption);
+    const RuleLine& line = rule_.lines_.emplace_back(keep(text), caption);
     Statement statement = parseStatement(line.text);
     if (std::ranges::contains(std::span(givenNames).subspan(2), statement.target) || statement.target == "eta") {
       refuse(statement.target + " is given to the rule, which cannot set it. Use another name.");

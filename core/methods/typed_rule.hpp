@@ -1,22 +1,13 @@
 #pragma once
 
-#include "formula/parser.hpp"
 #include "formula/tape.hpp"
 #include "methods/method.hpp"
+#include "methods/statement.hpp"
 
 #include <deque>
 #include <memory>
 
 namespace descent {
-
-/// A line of an update rule: the name it sets, and the formula for it.
-struct Statement {
-  std::string target;
-  Syntax value;
-};
-
-/// Reads `name = formula`, in which no word is split into a product.
-Statement parseStatement(std::string_view text);
 
 /// A method whose rule the user typed. Each statement's result has a slot in the step's memory.
 struct TypedRule : Method {

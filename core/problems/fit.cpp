@@ -2,8 +2,7 @@
 #include "base/text.hpp"
 #include "formula/lower.hpp"
 #include "formula/stable.hpp"
-#include "problems/kinds.hpp"
-#include "problems/problem.hpp"
+#include "problems/data.hpp"
 #include "problems/program.hpp"
 
 #include <tuple>
@@ -14,18 +13,6 @@ namespace {
 /// Row r is added to running sum r mod 4. That hides the latency of addition, and is the same order
 /// whether the machine's lanes are rows or runs.
 constexpr std::size_t runningSums = 4;
-
-const Columns& columnsFor(const FitSpec& spec, const Rows& rows) {
-  return rows.validation ? spec.validation : spec.training;
-}
-
-std::size_t countOf(const Columns& columns, const Rows& rows) {
-  return rows.indices != nullptr ? rows.count : columns[0].size();
-}
-
-std::size_t rowAt(const Rows& rows, std::size_t position) {
-  return rows.indices != nullptr ? rows.indices[position] : position;
-}
 
 template <int W> class FitObjective final : public Objective<W> {
 public:
@@ -151,7 +138,7 @@ private:
         machine.run(Stage::Second, lanes);
       } else {
         for (std::size_t column = 0; column < columns.size(); ++column) {
-          *columnInput(machine, column) = columns[column][rowAt(rows, position)];
+          *columnInput(machine, column) = columns[column][rows.at(position)];
         }
         W > 1 ? machine.runOnce(Stage::Second, lanes) : machine.run(Stage::Second, lanes);
       }
@@ -211,9 +198,7 @@ public:
     program_.objective =
         isLeastSquares ? (program_.lossCurvature / 2) * make(Op::Square, p - y) : stable::softplus((1 - 2 * y) * p);
     isQuadratic = program_.objective.node().degree <= 2;
-    rowCount = spec_.training[0].size();
-    validationRowCount = spec_.validation.empty() ? 0 : spec_.validation[0].size();
-    sumsRows = spec_.sumsRows;
+    countRows(*this, spec_);
     workInRow = 0.4 * program_.graph.size();
   }
 
@@ -225,7 +210,7 @@ public:
     for (std::size_t position = 0; position < countOf(columns, rows); ++position) {
       inputs.resize(theta.size());
       for (const auto& column : columns) {
-        inputs.push_back(column[rowAt(rows, position)]);
+        inputs.push_back(column[rows.at(position)]);
       }
       if (tape.diagnose(inputs) == Fault::Undefined) {
         return Fault::Undefined;

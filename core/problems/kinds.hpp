@@ -54,20 +54,6 @@ struct SpectralSpec {
   bool isTurned = false;
 };
 
-/// For `Problem::thinned`.
-template <class Spec> std::shared_ptr<const Problem> thinnedProblem(Spec spec, std::size_t count) {
-  const std::size_t rows = spec.training[0].size();
-  for (std::vector<double>& column : spec.training) {
-    for (std::size_t row = 0; row < count; ++row) {
-      column[row] = column[static_cast<std::uint64_t>(row) * rows / count];
-    }
-    column.resize(count);
-  }
-  spec.validation.clear();
-  spec.rowWeight = spec.sumsRows ? static_cast<double>(rows) / static_cast<double>(count) : 1;
-  return makeProblem(std::move(spec));
-}
-
 std::shared_ptr<const Problem> makeProblem(const FormulaSpec& spec);
 std::shared_ptr<const Problem> makeProblem(QuadraticSpec spec);
 std::shared_ptr<const Problem> makeProblem(FitSpec spec);

@@ -1,5 +1,6 @@
 #include "base/random.hpp"
 #include "formula/logarithm.hpp"
+#include "problems/data.hpp"
 #include "problems/perceptron.hpp"
 #include "problems/pointwise.hpp"
 
@@ -40,9 +41,7 @@ public:
   explicit NetworkProblem(NetworkSpec spec)
       : PointwiseProblem(familyOf({"theta1"})->first(Perceptron::parameterCount(spec.widths))), spec_(std::move(spec)),
         perceptron_(spec_.widths, spec_.activation) {
-    rowCount = spec_.training[0].size();
-    validationRowCount = spec_.validation.empty() ? 0 : spec_.validation[0].size();
-    sumsRows = spec_.sumsRows;
+    countRows(*this, spec_);
     workInRow = 20 + static_cast<double>(dimension());
   }
 
@@ -95,17 +94,15 @@ public:
 private:
   /// The loss. `afterForward` is called for each group of rows, with its pulls and bends set.
   double overRows(const double* theta, const Rows& rows, const std::function<void()>& afterForward) const {
-    const Columns& columns = rows.validation ? spec_.validation : spec_.training;
-    const std::size_t count = rows.indices != nullptr ? rows.count : columns[0].size();
+    const Columns& columns = columnsFor(spec_, rows);
+    const std::size_t count = countOf(columns, rows);
     const double share =
         rows.weight * (rows.indices != nullptr ? 1 : spec_.rowWeight) / (sumsRows ? 1 : static_cast<double>(count));
     const double curvature = spec_.loss == Loss::Squared ? 2 : 1;
     double total = 0;
     for (std::size_t first = 0; first < count; first += rowsAtOnce) {
       const auto size = static_cast<Eigen::Index>(std::min(rowsAtOnce, count - first));
-      const auto cell = [&](std::size_t column, Eigen::Index row) {
-        return columns[column][rows.indices != nullptr ? rows.indices[first + row] : first + row];
-      };
+      const auto cell = [&](std::size_t column, Eigen::Index row) { return columns[column][rows.at(first + row)]; };
       Perceptron::Matrix& inputs = perceptron_.inputs();
       inputs.resize(size, spec_.widths[0]);
       bends_.resize(size, 1);

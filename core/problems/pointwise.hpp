@@ -50,7 +50,7 @@ private:
   Lanes<1> value_ = Lanes<1>::Zero();
 };
 
-/// A problem that is evaluated a point at a time, and fails only by overflowing.
+/// A problem that is evaluated a point at a time.
 class PointwiseProblem : public Problem {
 public:
   using Problem::Problem;
@@ -60,11 +60,6 @@ public:
 
   /// Adds to `matrix`, which starts at 0. Problems that are only drawn have no use for it.
   virtual void addHessian(const double* /*theta*/, const Rows& /*rows*/, double* /*matrix*/) const {}
-
-  [[nodiscard]] Fault diagnose(std::span<const double> /*theta*/, const Rows& /*rows*/,
-                               std::span<const double> /*constants*/) const override {
-    return Fault::Overflow;
-  }
 
 protected:
   [[nodiscard]] std::unique_ptr<Objective<1>> single() const override { return std::make_unique<One>(*this); }

@@ -16,6 +16,8 @@ struct Rows {
   std::size_t laneStride = 0; ///< From one lane's indices to the next's; 0 where they share them.
   double weight = 1;
   bool validation = false;
+
+  [[nodiscard]] std::size_t at(std::size_t position) const { return indices != nullptr ? indices[position] : position; }
 };
 
 enum class Curvature : unsigned char {
@@ -70,8 +72,10 @@ public:
   virtual void fill(const Grid& grid, std::span<double> values) const;
 
   /// Why the value or gradient is not finite at `theta`. Any `constants` replace a formula's own.
-  [[nodiscard]] virtual Fault diagnose(std::span<const double> theta, const Rows& rows,
-                                       std::span<const double> constants) const = 0;
+  [[nodiscard]] virtual Fault diagnose(std::span<const double> /*theta*/, const Rows& /*rows*/,
+                                       std::span<const double> /*constants*/) const {
+    return Fault::Overflow;
+  }
 
   /// Its expressions, if it was given as a formula or a model.
   [[nodiscard]] virtual Program* program() const { return nullptr; }
@@ -120,75 +124,5 @@ protected:
   [[nodiscard]] virtual std::unique_ptr<Objective<1>> single() const = 0;
   [[nodiscard]] virtual std::unique_ptr<Objective<blockWidth>> block() const = 0;
 };
-
-/// Evaluates any number of points, a block of lanes at a time. `place(index, point, lane)` sets the
-/// coordinates that differ from `base`, and `take(index, value, gradient, lane)` receives the result.
-class Sampler {
-public:
-  Sampler(const Problem& problem, std::span<const double> base, const Rows& rows = {})
-      : objective_(problem.objective<blockWidth>()), rows_(rows), theta_(spread<blockWidth>(base)), gradient_(theta_) {}
-
-  template <class Place, class Take> void sample(std::size_t count, bool withGradient, Place place, Take take) {
-    for (std::size_t first = 0; first < count; first += blockWidth) {
-      const int lanes = static_cast<int>(std::min<std::size_t>(blockWidth, count - first));
-      for (int lane = 0; lane < lanes; ++lane) {
-        place(first + lane, theta_, lane);
-      }
-      objective_->lanesInUse = lanes;
-      if (withGradient) {
-        objective_->gradient(theta_, rows_, value_, gradient_);
-      } else {
-        objective_->value(theta_, rows_, value_);
-      }
-      for (int lane = 0; lane < lanes; ++lane) {
-        take(first + lane, value_[lane], gradient_, lane);
-      }
-    }
-  }
-
-private:
-  std::unique_ptr<Objective<blockWidth>> objective_;
-  Rows rows_;
-  Points<blockWidth> theta_;
-  Points<blockWidth> gradient_;
-  Lanes<blockWidth> value_ = Lanes<blockWidth>::Zero();
-};
-
-inline void Problem::fill(const Grid& grid, std::span<double> values) const {
-  const auto place = [&](std::size_t node, auto& theta, int lane) {
-    theta[0][lane] = grid.xs[node % grid.xs.size()];
-    theta[1][lane] = grid.ys[node / grid.xs.size()];
-  };
-  Sampler(*this, grid.base).sample(values.size(), false, place, [&](std::size_t node, double value, auto&, int) {
-    values[node] = value;
-  });
-}
-
-struct Evaluation {
-  double value = 0;
-  std::vector<double> gradient;
-  std::vector<double> hessian;
-};
-
-inline Evaluation evaluate(const Problem& problem, std::span<const double> point, bool withHessian = true,
-                           std::span<const double> constants = {}) {
-  const auto objective = problem.objective<1>();
-  const Points<1> held = spread<1>(constants);
-  objective->useConstants(held);
-  const Points<1> theta = spread<1>(point);
-  Lanes<1> value;
-  Points<1> gradient = theta;
-  Points<1> hessian = zeros<1>(withHessian ? point.size() * point.size() : 0);
-  objective->gradient(theta, {}, value, gradient);
-  if (withHessian) {
-    objective->curvature(Curvature::Hessian, theta, {}, hessian);
-  }
-  // The formula for a derivative may well have a value where the function has none, as 1/x does for log x.
-  if (std::isnan(value[0])) {
-    std::ranges::fill(gradient, value);
-    std::ranges::fill(hessian, value);
-  }
-  return {value[0], laneOf<1>(gradient, 0), laneOf<1>(hessian, 0)};
-}
 
 } // namespace descent

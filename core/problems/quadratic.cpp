@@ -51,11 +51,6 @@ public:
     workInRow = static_cast<double>(spec_.q.size());
   }
 
-  [[nodiscard]] Fault diagnose(std::span<const double> /*theta*/, const Rows& /*rows*/,
-                               std::span<const double> /*constants*/) const override {
-    return Fault::Overflow;
-  }
-
 protected:
   [[nodiscard]] std::unique_ptr<Objective<1>> single() const override {
     return std::make_unique<QuadraticObjective<1>>(spec_);

@@ -2,6 +2,7 @@
 
 #include "base/spectrum.hpp"
 #include "base/vector.hpp"
+#include "problems/evaluate.hpp"
 
 namespace descent {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "methods/step.hpp"
+#include "problems/evaluate.hpp"
 #include "run/batches.hpp"
 
 namespace descent {

@@ -25,6 +25,9 @@ inline double workOfStep(const Problem& problem, const RunSpec& spec) {
   return work + (spec.method->needsSpectrum ? problem.curvatureWork() : 0);
 }
 
+/// The method for taking a point down to a minimum. With many variables, a whole matrix costs more than it saves.
+inline std::string_view quasiNewtonFor(const Problem& problem) { return problem.dimension() > 50 ? "lbfgs" : "bfgs"; }
+
 /// How many things of this `work` fit in so many milliseconds, between `least` and `most`.
 inline int affordable(double work, double milliseconds, int least, int most) {
   return static_cast<int>(std::clamp<double>(1e6 * milliseconds / work, least, std::max(least, most)));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene.hpp"
+#include "scene/field.hpp"
 
 namespace descent {
 
@@ -9,11 +9,5 @@ Json describeCatalogue();
 
 /// The method that a typed `rule` makes, as the catalogue would describe it.
 Json describeRule(const Field& request);
-
-/// A run of `run`'s method that is worth watching in this scene. Its other fields are kept.
-Json suggestRun(const Scene& scene, const Field& run);
-
-/// A schedule or line search of the given kind, to replace a constant `level` in a run of `method`.
-Json suggestRule(const Field& request);
 
 } // namespace descent

@@ -2,17 +2,12 @@
 
 #include "base/limits.hpp"
 #include "explain/local.hpp"
+#include "landscape/framing.hpp"
 #include "landscape/plane.hpp"
 #include "scene/race.hpp"
 
 namespace descent::queries {
 namespace {
-
-/// Whether the whole of a path is worth showing. Otherwise only its start is.
-bool settles(const Run& run) {
-  const Vector& loss = run.history().loss;
-  return run.status() != Status::Diverged && !loss.empty() && loss.back() <= loss.front();
-}
 
 /// Points spread evenly along the length of each path, so that a long rest at its end does not outweigh the journey.
 std::vector<Vector> samplesOf(const Race& race) {
@@ -65,29 +60,23 @@ Reply plane(Race& race, const Field& request) {
   for (const Vector& axis : plane.axes) {
     plane.origin = moved(plane.origin, -inner(plane.origin, axis), axis);
   }
-  Window box{infinity, -infinity, infinity, -infinity};
-  const auto project = [&](std::span<const double> point, bool isFramed, Vector& places) {
-    for (const Vector& axis : plane.axes) {
-      places.push_back(inner(point, axis));
-    }
-    const auto [x, y] = std::array{places[places.size() - 2], places.back()};
-    box = isFramed ? Window{std::min(box.xMin, x), std::max(box.xMax, x), std::min(box.yMin, y), std::max(box.yMax, y)}
-                   : box;
+  const auto project = [&](std::span<const double> point) {
+    return std::array{inner(point, plane.axes[0]), inner(point, plane.axes[1])};
   };
-  Vector start;
-  project(race.scene.start, true, start);
+  Framing framing(project(race.scene.start));
   for (std::size_t index = 0; index < race.runs.size(); ++index) {
     const Run& run = race.runs[index];
     Vector path;
     for (std::size_t point = 0; point < run.pointCount(); ++point) {
-      project(run.point(point), point == 0 || settles(run), path);
+      const auto place = project(run.point(point));
+      path.insert(path.end(), place.begin(), place.end());
+      if (point == 0 || settles(run)) {
+        framing.include(place);
+      }
     }
     reply.add("paths." + std::to_string(index), std::move(path));
   }
-  const double extent = std::max(box.xMax - box.xMin, box.yMax - box.yMin);
-  const double size = std::max({1.0, std::abs(start[0]), std::abs(start[1])});
-  const double margin = extent > 1e-6 * size ? 0.2 * extent : 2 * size;
-  reply.fields["window"] = {box.xMin - margin, box.xMax + margin, box.yMin - margin, box.yMax + margin};
+  reply.fields["window"] = framing.window(0.2);
   reply.fields["slice"] = {{"origin", plane.origin}, {"across", plane.axes[0]}, {"up", plane.axes[1]}};
   return reply;
 }

@@ -5,6 +5,7 @@
 #include "landscape/contours.hpp"
 #include "landscape/curve.hpp"
 #include "landscape/levels.hpp"
+#include "problems/evaluate.hpp"
 #include "run/work.hpp"
 #include "scene/scene.hpp"
 
@@ -89,14 +90,10 @@ Reply sample(const StatedProblem& stated, const Field& request) {
   const std::vector<double> points = request["points"].numbers();
   std::vector<double> values;
   std::vector<double> gradients;
-  const auto place = [&](std::size_t index, auto& theta, int lane) {
-    for (std::size_t i = 0; i < n; ++i) {
-      theta[i][lane] = points[index * n + i];
-    }
-  };
+  const auto given = [&](std::size_t index, std::size_t i) { return points[index * n + i]; };
   const bool withGradients = request["gradients"].flag();
   Sampler(*stated.problem, std::vector<double>(n))
-      .sample(points.size() / n, withGradients, place, [&](auto, double value, auto& gradient, int lane) {
+      .sampleAt(points.size() / n, withGradients, given, [&](auto, double value, auto& gradient, int lane) {
         values.push_back(value);
         for (std::size_t i = 0; withGradients && i < n; ++i) {
           gradients.push_back(gradient[i][lane]);

@@ -1,8 +1,8 @@
 #include "scene/race_queries.hpp"
 
 #include "landscape/framing.hpp"
-#include "scene/catalogue.hpp"
 #include "scene/race.hpp"
+#include "scene/suggestions.hpp"
 
 namespace descent::queries {
 
@@ -38,7 +38,7 @@ Reply result(Race& race, const Field& request) {
 Reply suggest(Race& race, const Field& request) { return suggestRun(race.scene, request["run"]); }
 
 Reply frame(Race& race, const Field& request) {
-  Framing framing(*race.scene.stated.problem, race.scene.start);
+  Framing framing(race.scene.start);
   for (const Run& run : race.runs) {
     framing.include(run);
   }
@@ -49,10 +49,9 @@ Reply frame(Race& race, const Field& request) {
     const double ratio = std::sqrt(hessian[0] / hessian[3]);
     stretch = std::isnormal(ratio) && std::max(ratio, 1 / ratio) > 8 ? ratio : 1;
   }
-  const Window window = framing.window(stretch);
   Reply reply;
   reply.fields["isEven"] = stretch == 1;
-  reply.fields["window"] = {window.xMin, window.xMax, window.yMin, window.yMax};
+  reply.fields["window"] = framing.window(0.3, stretch);
   return reply;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formula/mathml.hpp"
-#include "methods/typed_rule.hpp"
+#include "methods/statement.hpp"
 
 namespace descent {
 

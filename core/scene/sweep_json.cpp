@@ -1,8 +1,6 @@
-#include "scene/sweep_json.hpp"
-
-#include "base/limits.hpp"
-#include "base/text.hpp"
-#include "scene/run_json.hpp"
+#include "base/decimal.hpp"
+#include "scene/survey_json.hpp"
+#include "survey/sweep.hpp"
 #include "survey/theory.hpp"
 
 namespace descent {
@@ -106,8 +104,7 @@ SweepAxis readAxis(const Field& field, const Knob& knob, Slider range) {
   return {knob, range, spreadOver(range, count, knob.isWhole())};
 }
 
-} // namespace
-
+/// Reads the `x` and `y` of `options`, choosing whatever they leave out.
 std::shared_ptr<Sweep> readSweep(const Field& options, const Scene& scene, Setup setup) {
   const Problem& problem = *scene.stated.problem;
   const std::vector<Knob> knobs = knobsOf(problem, setup, scene.stated.constantKeys);
@@ -130,6 +127,7 @@ std::shared_ptr<Sweep> readSweep(const Field& options, const Scene& scene, Setup
   return sweep;
 }
 
+/// A sweep's axes, and the other settings that it could have had.
 Json describeAxes(const StatedProblem& stated, const Sweep& sweep) {
   Json json;
   for (const SweepAxis* axis : {&sweep.x, &sweep.y}) {
@@ -148,6 +146,40 @@ Json describeAxes(const StatedProblem& stated, const Sweep& sweep) {
     }
   }
   return json;
+}
+
+} // namespace
+
+void askSweep(Inquiry& inquiry, const Scene& scene, const Field& options) {
+  options.allowOnly({"run", "x", "y"});
+  const StatedProblem& stated = inquiry.stated;
+  const Problem& problem = *stated.problem;
+  const auto sweep = readSweep(options, scene, chosenSetup(scene, options));
+  checkSize(options, static_cast<double>(sweep->cellCount), problem);
+  inquiry.survey = sweep;
+  inquiry.plan.fields = describeAxes(stated, *sweep);
+  inquiry.setup = [=](const Field& at) { return toJson(sweep->setupAt(at["x"].number(), at["y"].number()), stated); };
+  inquiry.result = [=, &problem] {
+    Reply reply(describeAxes(stated, *sweep));
+    reply.fields["dimension"] = problem.dimension();
+    reply.lend("x.values", sweep->x.values);
+    reply.lend("y.values", sweep->y.values);
+    lend(reply, sweep->outcomes);
+    // Runs on different functions, or from different starts, are no contest.
+    if (std::max(sweep->x.knob.place, sweep->y.knob.place) < Knob::Place::Constant) {
+      if (const auto best = sweep->outcomes.best(evaluate(problem, sweep->base.start, false).value)) {
+        reply.fields["best"] = *best;
+      }
+    }
+    if (auto theory = theoryOf(problem, *sweep)) {
+      if (theory->rate) {
+        reply.fields["theory"]["rate"] = *theory->rate;
+      }
+      reply.add("theory.boundary", std::move(theory->boundary));
+      reply.add("theory.optimum", std::move(theory->optimum));
+    }
+    return reply;
+  };
 }
 
 Json toJson(const Setup& setup, const StatedProblem& stated) {

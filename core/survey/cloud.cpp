@@ -1,5 +1,7 @@
 #include "survey/cloud.hpp"
 
+#include "run/work.hpp"
+
 namespace descent {
 
 Cloud::Cloud(const Problem& problem, Setup setup, Stopping stopping, std::size_t seedCount, std::vector<int> steps,
@@ -7,7 +9,7 @@ Cloud::Cloud(const Problem& problem, Setup setup, Stopping stopping, std::size_t
     : seeds(seedCount), frames(std::move(steps)), followsEscape(withEscape), problem_(&problem),
       setup_(std::move(setup)), calm_(setup_.spec),
       // An exact search stops at the first minimum along its line, so it does not hop over a ridge.
-      descent_(plainRun(problem.dimension() > 50 ? "lbfgs" : "bfgs", &exactSearch)), fleet_(problem, stopping, frames),
+      descent_(plainRun(quasiNewtonFor(problem), &exactSearch)), fleet_(problem, stopping, frames),
       settling_(problem, {100, 1e-6}), capacity_(fleet_.capacity(setup_.spec, problem.rowCount / 2)) {
   calm_.batch.reset();
   cellCount = seeds + (followsEscape ? 1 : 0);

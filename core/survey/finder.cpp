@@ -1,5 +1,7 @@
 #include "survey/finder.hpp"
 
+#include "base/decimal.hpp"
+
 namespace descent {
 namespace {
 
@@ -8,8 +10,6 @@ constexpr int highestDecade = 10;
 constexpr int fineCount = 127;
 constexpr std::size_t mostTrials = highestDecade - lowestDecade + 1 + fineCount + 1;
 constexpr std::size_t counts = 2;
-
-double tenToThe(double exponent) { return exponent < 0 ? 1 / std::pow(10, -exponent) : std::pow(10, exponent); }
 
 } // namespace
 
@@ -52,15 +52,16 @@ std::vector<double> Finder::nextStepSizes() const {
   // Where the step size makes no difference, as at a minimum, the first of the ties is no reason to go on.
   const bool isTied = best && std::ranges::count(outcomes.loss, outcomes.loss[*best]) > 1 && centre == least;
   if (centre == least && decade > lowestDecade && !isTied) {
-    return {tenToThe(decade - 1)};
+    return {timesTenTo(1, decade - 1)};
   }
   if (centre == most && decade < highestDecade) {
-    return {tenToThe(decade + 1)};
+    return {timesTenTo(1, decade + 1)};
   }
   if (!best) {
     return {};
   }
-  std::vector<double> fine = spreadOver(logSlider(tenToThe(decade - 1), tenToThe(decade + 1)), fineCount, false);
+  std::vector<double> fine =
+      spreadOver(logSlider(timesTenTo(1, decade - 1), timesTenTo(1, decade + 1)), fineCount, false);
   // The run's own is tried too, so that the search never makes it worse.
   const RunSpec& spec = setups[nextCell() - 1].spec;
   if (const double own = stepSizeOf(spec);

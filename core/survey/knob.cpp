@@ -1,5 +1,6 @@
 #include "survey/knob.hpp"
 
+#include "base/decimal.hpp"
 #include "formula/mathml.hpp"
 
 namespace descent {
@@ -134,16 +135,6 @@ std::vector<Knob> knobsOf(const Problem& problem, const Setup& setup, const Name
     add("start." + problem.variables[index], "start " + nameToText(problem.variables[index]), {}, Place::Start, index);
   }
   return knobs;
-}
-
-double tidy(double value, double grain) {
-  const double exponent = std::floor(std::log10(grain));
-  // Past this a power of ten is not exact, and the result would not be the double that the decimal is typed as.
-  if (!(std::abs(exponent) <= 22)) {
-    return value;
-  }
-  const double unit = std::pow(10, std::abs(exponent));
-  return exponent < 0 ? std::round(value * unit) / unit : std::round(value / unit) * unit;
 }
 
 std::vector<double> spreadOver(const Slider& range, int count, bool isWhole) {

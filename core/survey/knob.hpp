@@ -37,9 +37,6 @@ std::vector<Knob> knobsOf(const Problem& problem, const Setup& setup, const Name
 double stepSizeOf(const RunSpec& spec);
 void setStepSize(RunSpec& spec, double value);
 
-/// The nearest decimal whose last digit stands for no more than `grain`.
-double tidy(double value, double grain);
-
 /// `count` short decimals from one end of a slider to the other, evenly spread on its scale. Whole numbers may
 /// be fewer.
 std::vector<double> spreadOver(const Slider& range, int count, bool isWhole);

@@ -78,8 +78,6 @@ struct Setup {
   std::vector<double> start;
   std::vector<double> constants{}; ///< A formula's.
   std::uint64_t seed = 1;
-
-  [[nodiscard]] Lane lane() const { return {&spec, start, seed}; }
 };
 
 /// A method with its defaults, and a line search if one is given.

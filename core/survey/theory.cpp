@@ -30,13 +30,7 @@ double rateOf(const RunSpec& spec, double lr, Curvatures curvatures) {
 }
 
 double limitOf(const RunSpec& spec, Curvatures curvatures) {
-  double stable = 0;
-  double unstable = 8 / curvatures.second;
-  for (int round = 0; round < 56; ++round) {
-    const double middle = (stable + unstable) / 2;
-    (rateOf(spec, middle, curvatures) <= 1 ? stable : unstable) = middle;
-  }
-  return stable;
+  return std::min(stabilityLimit(spec, curvatures.first), stabilityLimit(spec, curvatures.second));
 }
 
 /// By golden section, for a function that falls and then rises.

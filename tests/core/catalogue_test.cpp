@@ -3,6 +3,7 @@
 #include "formula/parser.hpp"
 #include "scene/catalogue.hpp"
 #include "scene/run_json.hpp"
+#include "scene/suggestions.hpp"
 #include "support.hpp"
 
 #include <catch2/generators/catch_generators_range.hpp>
