@@ -1,7 +1,7 @@
 import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
-import { dark, light, type Theme } from "../web/draw/theme.ts";
+import { dark, light, cssOf } from "../web/draw/theme.ts";
 import { readFiles, sealed, writeFiles } from "../web/site/release.ts";
 import { bundleWith, noOwnAddress } from "./esbuild.ts";
 import { licences } from "./licences.ts";
@@ -73,13 +73,8 @@ async function writePages(): Promise<void> {
 }
 
 /** The figures' colours, for the pages round them. */
-function themeStyles(): string {
-  const variables = ({ colors, scheme }: Theme) =>
-    `:root { color-scheme: ${scheme}; ${Object.entries(colors)
-      .map(([name, color]) => `--${name}: ${color};`)
-      .join(" ")} }`;
-  return `${variables(light)}\n@media screen and (prefers-color-scheme: dark) { ${variables(dark)} }`;
-}
+const themeStyles = () =>
+  `:root { ${cssOf(light)} }\n@media screen and (prefers-color-scheme: dark) { :root { ${cssOf(dark)} } }`;
 
 /** Last of all bundles, since it lists what they hold. */
 export async function bundleSite(): Promise<void> {

@@ -6,7 +6,7 @@ import { Memo } from "../lab/memo.ts";
 import { Copier } from "../share/copier.ts";
 import { playgroundLink, tooLargeForLink } from "../share/link.ts";
 import { Fields } from "../views/fields.ts";
-import { after, display } from "../views/math.ts";
+import { problemDisplay } from "../views/math.ts";
 import { challengeForm } from "./form.ts";
 import { breachesOf } from "./locks.ts";
 import { describeGoal, judge, type Verdict } from "./verdict.ts";
@@ -43,8 +43,7 @@ export class ChallengeDesk implements Desk {
     return html`<section class="desk" aria-label="Challenge">
       <h2>Challenge</h2>
       <p class="goal">${describeGoal(challenge)}</p>
-      ${display("The function", after(facts.rowCount > 0 ? "<mtext>prediction</mtext>" : "<mi>J</mi>", "=", facts.mathml))}
-      ${challengeForm(host, this.#fields, this.#rule, challenge)}
+      ${problemDisplay("The function", facts)} ${challengeForm(host, this.#fields, this.#rule, challenge)}
       <p class="verdict ${isMet ? "met" : ""}" role="status">
         <b>${isMet ? "Goal met." : isMet === false ? "Not yet." : ""}</b> ${reason}
       </p>

@@ -6,13 +6,11 @@ import { startFields } from "../editor/start.ts";
 import { rateField, type Rate } from "../editor/rate.ts";
 import type { RuleEditor } from "../editor/rule-editor.ts";
 import type { Host } from "../figure/registry.ts";
-import { methodOf } from "../lab/methods.ts";
+import { methodOf, type Settings } from "../lab/methods.ts";
 import { constantSliders } from "../views/constants.ts";
 import type { Fields } from "../views/fields.ts";
-import { after, display } from "../views/math.ts";
-import { select } from "../views/select.ts";
-
-type Settings = Run & Record<string, unknown>;
+import { ruleDisplay } from "../views/math.ts";
+import { select, methodOptions } from "../views/select.ts";
 
 /** Deliberately untuned, since choosing it is the student's work. */
 const plainStepSize = 0.01;
@@ -78,17 +76,14 @@ export function challengeForm(
     });
   const { rowCount } = landscape.facts;
   const batch = run.batch as Batch | undefined;
-  const options = methods.map(({ key, name, family }) => ({ value: key, label: name, group: family }));
+  const options = methodOptions(methods);
 
-  return html`<div class="field plain">
-      <span class="name">method</span
-      >${may("method") ? select("Method", options, run.method, switchTo) : html`<span class="fixed">${method.name}</span>`}${fields.fault("method")}
-    </div>
-    ${!isTyped(run) ? nothing : may("rule") ? rule.render(index, run, false) : display("The update rule", ...method.rule.map(({ target, symbols }) => after(target, "←", symbols)))}
-    ${may("lr") && method.stepSize !== "own" ? control(catalogue.stepSize) : nothing}
-    ${method.parameters.filter(({ key }) => may(key) || may("method") || (method.isTyped && (may("rule") || may(`rule.${key}`)))).map(control)}
-    ${may("batch") && rowCount > 1 && method.stepSize !== "own" ? count("batch", "batch size", batch?.size ?? rowCount, (size) => set("batch", { ...batch, size }), rowCount) : nothing}
-    ${may("constants") ? constantSliders(lab, fields) : nothing}
-    ${may("start") ? startFields(host, fields, "start", run.start ?? scene.start, (start) => (run.start ? set("start", start) : lab.edit({ start }, "start"))) : nothing}
-    ${(["steps", "seed"] as const).filter(may).map((key) => count(key, key, scene[key] ?? 0, (to) => lab.edit({ [key]: to }, key)))}`;
+  return html`${fields.plain("method", "method", may("method") ? select("Method", options, run.method, switchTo) : html`<span class="fixed">${method.name}</span>`)}
+  ${!isTyped(run) ? nothing : may("rule") ? rule.render(index, run, false) : ruleDisplay(method.rule)}
+  ${may("lr") && method.stepSize !== "own" ? control(catalogue.stepSize) : nothing}
+  ${method.parameters.filter(({ key }) => may(key) || may("method") || (method.isTyped && (may("rule") || may(`rule.${key}`)))).map(control)}
+  ${may("batch") && rowCount > 1 && method.stepSize !== "own" ? count("batch", "batch size", batch?.size ?? rowCount, (size) => set("batch", { ...batch, size }), rowCount) : nothing}
+  ${may("constants") ? constantSliders(lab, fields) : nothing}
+  ${may("start") ? startFields(host, fields, "start", run.start ?? scene.start, (start) => (run.start ? set("start", start) : lab.edit({ start }, "start"))) : nothing}
+  ${(["steps", "seed"] as const).filter(may).map((key) => count(key, key, scene[key] ?? 0, (to) => lab.edit({ [key]: to }, key)))}`;
 }

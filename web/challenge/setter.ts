@@ -7,6 +7,7 @@ import { Memo } from "../lab/memo.ts";
 import { methodOf } from "../lab/methods.ts";
 import type { Copier } from "../share/copier.ts";
 import { playgroundLink, tooLargeForLink } from "../share/link.ts";
+import { hasConstants } from "../views/constants.ts";
 import { Fields } from "../views/fields.ts";
 import { checkbox, optionsOf, select } from "../views/select.ts";
 import { costNames, judge, quantityNames } from "./verdict.ts";
@@ -91,7 +92,6 @@ export class ChallengeSetter {
     const { landscape } = lab;
     const run = runs[lab.selected];
     const method = run && methodOf(lab, run);
-    const hasConstants = problem.kind === "formula" && Object.keys(problem.constants ?? {}).length > 0;
     return new Map([
       ["lr", "the step size"],
       ...(method?.parameters ?? []).map(({ key, label }) =>
@@ -107,7 +107,7 @@ export class ChallengeSetter {
             ["seed", "the seed"],
           ] as const)
         : []),
-      ...(hasConstants ? ([["constants", "the constants"]] as const) : []),
+      ...(hasConstants(problem) ? ([["constants", "the constants"]] as const) : []),
       ["start", "the start"],
       ["steps", "the number of steps"],
     ]);

@@ -2,6 +2,16 @@ import { range } from "d3-array";
 import { encode } from "../../wasm/protocol.ts";
 import { formatCount, formatNumber } from "../draw/format.ts";
 import { csvOf, type Report, type RunReport } from "../export/report.ts";
+import { UsageError, type Options } from "./command.ts";
+
+/** With the minus sign that other programs read. */
+export const plain = (value: number | undefined, digits = 6): string =>
+  formatNumber(value, digits).replaceAll("−", "-");
+
+export function formatIn({ format = "table" }: Options): "table" | "json" | "csv" {
+  if (format === "table" || format === "json" || format === "csv") return format;
+  throw new UsageError(`--format must be table, json or csv, not "${format}".`);
+}
 
 export function aligned(rows: string[][]): string {
   const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
@@ -20,7 +30,7 @@ function tableOf({ label, result, outcome, row }: RunReport, names: string[]): s
   const count = result.epoch.length;
   const cells = (step: number) => [
     String(step),
-    ...row(step).map((value) => (value === undefined ? "" : formatNumber(value, 8).replaceAll("−", "-"))),
+    ...row(step).map((value) => (value === undefined ? "" : plain(value, 8))),
   ];
   const body =
     count > 16 ? [...range(11).map(cells), ["⋮"], ...range(count - 3, count).map(cells)] : range(count).map(cells);

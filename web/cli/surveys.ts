@@ -3,11 +3,12 @@ import type { Outcomes } from "../../wasm/findings.ts";
 import { encode } from "../../wasm/protocol.ts";
 import type { Scene } from "../../wasm/scene.ts";
 import type { Watch } from "../../wasm/surveys.ts";
-import { formatNumber } from "../draw/format.ts";
+import { clamp } from "../draw/scale.ts";
 import { formatShare, statusWords } from "../surveys/questions.ts";
 import { UsageError, type Command, type Options } from "./command.ts";
 import { dataHelp, dataOptions } from "./data.ts";
 import { sceneFrom } from "./input.ts";
+import { formatIn } from "./printers.ts";
 
 /** An answer in each format. */
 export interface Printable {
@@ -26,9 +27,6 @@ interface SurveyCommand {
 export const runOption: SurveyCommand["options"] = {
   run: ["N", "which of the scene's runs, from 0; by default the selected one"],
 };
-
-export const plain = (value: number | undefined, digits = 6): string =>
-  formatNumber(value, digits).replaceAll("−", "-");
 
 /** The numbers of an option such as `--size 256x128`, if it was given. */
 export function numbersIn(options: Options, name: string, separator = ","): number[] | undefined {
@@ -55,7 +53,7 @@ export function sizeIn(options: Options, usual: number): [number, number] {
 
 export function runIn(scene: Scene, options: Options): number {
   const last = Array.isArray(scene.runs) ? scene.runs.length - 1 : 0;
-  const run = numberIn(options, "run") ?? Math.max(0, Math.min(last, scene.view?.run ?? 0));
+  const run = numberIn(options, "run") ?? clamp(scene.view?.run ?? 0, 0, last);
   if (last >= 0 && run > last) throw new UsageError(`--run must be from 0 to ${last}, since runs count from 0.`);
   return run;
 }
@@ -105,9 +103,7 @@ export function surveyCommand(command: SurveyCommand): Command {
     takes: ["one scene"],
     options: { ...Object.fromEntries(listed.map(([name]) => [name, { type: "string" as const }])), ...dataOptions },
     async run([source = ""], options) {
-      const { format = "table" } = options;
-      if (format !== "table" && format !== "json" && format !== "csv")
-        throw new UsageError(`--format must be table, json or csv, not "${format}".`);
+      const format = formatIn(options);
       const { table, json, columns } = await command.ask(await sceneFrom(source, options), options, {
         onProgress: showProgress,
       });

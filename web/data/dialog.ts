@@ -1,11 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { createRef, ref } from "lit/directives/ref.js";
 import { formatCount, formatNumber } from "../draw/format.ts";
+import { Modal } from "../editor/modal.ts";
 import type { PageHost } from "../figure/registry.ts";
 import { chooseFile } from "../share/files.ts";
 import { Fields } from "../views/fields.ts";
-import { iconButton } from "../views/icons.ts";
 import { checkbox, optionsOf, select } from "../views/select.ts";
 import type { DecimalMark } from "./cells.ts";
 import { Draft, type Outlook, type Role } from "./draft.ts";
@@ -18,9 +17,8 @@ const roles: Record<Role, string> = { input: "input", target: "target", unused: 
 
 /** From a file or pasted cells to a scene, by way of a preview. */
 export class DataDialog {
-  readonly #element = createRef<HTMLDialogElement>();
+  readonly #modal: Modal;
   readonly #fields: Fields;
-  #isOpen = false;
   #source = "";
   #fault = "";
   /** It stays when the dialog closes, so that another model can be tried on the same table. */
@@ -30,13 +28,12 @@ export class DataDialog {
     readonly host: PageHost,
     readonly opened: () => void,
   ) {
+    this.#modal = new Modal(host, "Your own data");
     this.#fields = new Fields(host);
   }
 
   show(): void {
-    this.#isOpen = true;
-    this.host.requestUpdate();
-    requestAnimationFrame(() => this.#element.value?.open || this.#element.value?.showModal());
+    this.#modal.show();
   }
 
   read(source: string, text: string): void {
@@ -51,10 +48,7 @@ export class DataDialog {
   }
 
   render(): TemplateResult {
-    const closed = () => this.#change(() => (this.#isOpen = false));
-    return html`<dialog ${ref(this.#element)} class="share importing" aria-label="Your own data" @close=${closed}>
-      ${this.#isOpen ? this.#content() : nothing}
-    </dialog>`;
+    return this.#modal.render("share importing", () => this.#content());
   }
 
   #change(act: () => unknown): void {
@@ -72,11 +66,7 @@ export class DataDialog {
       if (text.trim()) this.read("The pasted cells", text);
     };
     const choose = () => chooseFile(this.host, ".csv,.tsv,.txt,.dat,text/*", (name, text) => this.read(name, text));
-    return html`<div class="row">
-        <h2>Your own data</h2>
-        ${iconButton("close", "Close", () => this.#element.value?.close())}
-      </div>
-      <div class="source">
+    return html`<div class="source">
         <button class="action" @click=${choose}>Choose a CSV or TSV file</button>
         <textarea
           rows="1"
@@ -194,7 +184,7 @@ export class DataDialog {
   #fit(plan: Plan): void {
     const { lab } = this.host;
     lab.open(sceneOf(lab.engine, plan));
-    this.#element.value?.close();
+    this.#modal.close();
     this.opened();
   }
 }

@@ -1,10 +1,10 @@
-import { range } from "d3-array";
 import type { Engine } from "../../wasm/engine.ts";
 import { firstRuns, raceToBestFit } from "../../wasm/fitting.ts";
 import { borrowing, Landscape, namesOf, prepare, type Race } from "../../wasm/handles.ts";
 import type { Columns, DataProblem, FitProblem, SceneInput } from "../../wasm/scene.ts";
 import { formatNumber } from "../draw/format.ts";
 import { linear } from "./models.ts";
+import { evenRows, pickRows, rowCountOf } from "./rows.ts";
 import { DataError } from "./table.ts";
 
 /** What to fit to which columns. The target is the last of them. */
@@ -23,14 +23,7 @@ const sampleRows = 1000;
 /** With more rows than this, the runs begin in batches. */
 const mostInWholeBatch = 5000;
 
-const rowCountOf = (data: Columns) => Object.values(data)[0]?.length ?? 0;
-
-function sampleOf(data: Columns): Columns {
-  const rows = range(0, rowCountOf(data), Math.ceil(rowCountOf(data) / sampleRows));
-  return Object.fromEntries(
-    Object.entries(data).map(([name, column]) => [name, rows.map((row) => column[row] ?? NaN)]),
-  );
-}
+const sampleOf = (data: Columns) => pickRows(data, evenRows(data, sampleRows));
 
 function problemOf(
   engine: Engine,

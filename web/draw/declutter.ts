@@ -1,4 +1,4 @@
-import { fontSize, type Box, type Point, type Shape } from "./shapes.ts";
+import { fontSize, type Box, type Point, type Shape, alignShares } from "./shapes.ts";
 
 type Text = Shape & { kind: "text" };
 
@@ -7,7 +7,7 @@ export const widthOf = (words: string): number => 0.62 * fontSize * words.length
 
 function spanOf({ at: [x], text, align }: Text): [number, number] {
   const width = widthOf(text);
-  const left = x - width * { left: 0, center: 0.5, right: 1 }[align ?? "left"];
+  const left = x - width * alignShares[align ?? "left"];
   return [left, left + width];
 }
 

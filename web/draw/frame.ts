@@ -1,6 +1,7 @@
 import { ticks } from "d3-array";
 import type { Window } from "../../wasm/scene.ts";
 import { formatNumber, superscript } from "./format.ts";
+import { roundTo, clamp } from "./scale.ts";
 import { line, text, type Box, type Point, type Shape, type Size } from "./shapes.ts";
 import type { Theme } from "./theme.ts";
 
@@ -44,12 +45,8 @@ export class Frame {
 
   /** The value under a pointer, without digits finer than a pixel. */
   roundValueAt(at: Point): Point {
-    const round = (value: number, pixel: number) => {
-      const exponent = Math.floor(Math.log10(pixel));
-      return Number(`${BigInt(Math.round(value / 10 ** exponent))}e${exponent}`);
-    };
     const [x, y] = this.valueAt(at);
-    return [round(x, this.pixel[0]), round(y, this.pixel[1])];
+    return [roundTo(x, this.pixel[0]), roundTo(y, this.pixel[1])];
   }
 
   /** The size of a pixel along each axis. */
@@ -62,7 +59,7 @@ export class Frame {
     const points = new Float32Array(values.length);
     for (let at = 0; at < values.length; at += 2) {
       points[at] = this.x(values[at] ?? NaN);
-      points[at + 1] = Math.max(-1e5, Math.min(1e5, this.y(values[at + 1] ?? NaN)));
+      points[at + 1] = clamp(this.y(values[at + 1] ?? NaN), -1e5, 1e5);
     }
     return points;
   }

@@ -2,6 +2,7 @@ import { paint } from "./canvas.ts";
 import { affordableDensity } from "./pace.ts";
 import type { Drawing } from "./plot.ts";
 import { isPrinting, unwatch, watch } from "./presence.ts";
+import { clamp } from "./scale.ts";
 import type { Point, Shape, Size } from "./shapes.ts";
 
 const smallest = 60;
@@ -84,7 +85,7 @@ export class Plot extends HTMLElement {
     const { top, bottom, width } = this.getBoundingClientRect();
     this.#isOnScreen = isOnScreen ?? (top < innerHeight && bottom > 0);
     this.#laidOut = { width: this.clientWidth, height: this.clientHeight };
-    this.#enlargement = Math.min(4, Math.max(1, Math.round((4 * width) / this.clientWidth) / 4 || 1));
+    this.#enlargement = clamp(Math.round((4 * width) / this.clientWidth) / 4 || 1, 1, 4);
     this.#paintInTurn();
   }
 

@@ -1,3 +1,5 @@
+import { clamp } from "./scale.ts";
+
 export type Point = readonly [x: number, y: number];
 
 export interface Size {
@@ -49,6 +51,9 @@ export interface Lettering {
   halo?: string;
   bold?: boolean;
 }
+
+/** How much of a text's width lies left of its place. */
+export const alignShares = { left: 0, center: 0.5, right: 1 };
 
 export const fontSize = 12;
 export const haloWidth = 3.5;
@@ -143,6 +148,12 @@ export const pointAt = (points: ArrayLike<number>, index: number): Point => [
 export function contains({ left, top, width, height }: Box, [x, y]: Point, margin = 0): boolean {
   return x >= left - margin && x <= left + width + margin && y >= top - margin && y <= top + height + margin;
 }
+
+/** The nearest point that is at least so far inside a box. */
+export const heldIn = ({ left, top, width, height }: Box, [x, y]: Point, [insetX, insetY]: Point = [0, 0]): Point => [
+  clamp(x, left + insetX, left + width - insetX),
+  clamp(y, top + insetY, top + height - insetY),
+];
 
 /** A whole figure, for a file. */
 export interface Picture extends Size {

@@ -61,3 +61,6 @@ export function styleOf(theme: Theme, run: number): Stroke & { marker: Marker } 
     marker: markers[run % markers.length] ?? "circle",
   };
 }
+
+export const cssOf = ({ colors, scheme }: Theme): string =>
+  [...Object.entries(colors).map(([name, color]) => `--${name}: ${color}`), `color-scheme: ${scheme}`].join("; ");

@@ -4,6 +4,7 @@ import type { Method, Parameter, StepRule } from "../../wasm/replies.ts";
 import type { Schedule } from "../../wasm/scene.ts";
 import type { Host } from "../figure/registry.ts";
 import type { Lab } from "../lab/lab.ts";
+import { ruleOf } from "../lab/methods.ts";
 import { math } from "../views/math.ts";
 import { select } from "../views/select.ts";
 import type { Fields, NumberField } from "../views/fields.ts";
@@ -74,8 +75,7 @@ export function rateField({ lab }: Host, fields: Fields, field: RateField): Temp
     ...offer(schedules, "Schedules", field.takesSchedule),
     ...offer(searches, "Line searches", field.takesSearch),
   ];
-  const rule =
-    typeof value === "number" ? undefined : [...schedules, ...searches].find(({ key }) => key === value.kind);
+  const rule = typeof value === "number" ? undefined : ruleOf(lab.catalogue, value.kind);
   const choose = (kind: string) =>
     fields.attempt(id, () => {
       const level = levelOf(lab, value) ?? field.typical();
@@ -98,10 +98,7 @@ export function rateField({ lab }: Host, fields: Fields, field: RateField): Temp
       (to) => set(withMatchingLists({ ...value, [each.key]: to }, each.key)),
       each.isLevel ? { slider: parameter.slider, mark } : {},
     );
-  return html`<div class="field plain" title=${parameter.help}>
-      <span class="name">${parameter.label} ${parameter.symbol ? math(parameter.symbol) : nothing}</span
-      >${chooser}${fields.fault(id)}
-    </div>
+  return html`${fields.plain(id, html`${parameter.label} ${parameter.symbol ? math(parameter.symbol) : nothing}`, chooser, parameter.help)}
     <div class="nested">
       <p class="note">${rule.equation}</p>
       ${[...rule.parameters, ...(schedules.includes(rule) ? timing.filter(isOffered) : [])].map(part)}

@@ -4,17 +4,15 @@ import type { Batch, Run, Schedule } from "../../wasm/scene.ts";
 import { isTyped } from "../../wasm/typed-runs.ts";
 import { formatNumber } from "../draw/format.ts";
 import type { Host } from "../figure/registry.ts";
-import { linesOf } from "../lab/methods.ts";
+import { linesOf, type Settings } from "../lab/methods.ts";
 import { curvature } from "../panels/curvature.ts";
-import { after, display } from "../views/math.ts";
+import { ruleDisplay } from "../views/math.ts";
 import { checkbox } from "../views/select.ts";
 import type { Fields } from "../views/fields.ts";
 import { startFields } from "./start.ts";
 import { asTyped } from "./own-rules.ts";
 import { RuleEditor } from "./rule-editor.ts";
 import { changedFrom, rateField, type Rate } from "./rate.ts";
-
-type Settings = Run & Record<string, unknown>;
 
 /** The settings of one run, from what its method says of itself. */
 export class RunForm {
@@ -66,14 +64,14 @@ export class RunForm {
       <details>
         <summary>More settings, and the rule</summary>
         ${method.parameters.slice(prominent.length).map(control)}
-        <div class="field plain">
-          <span class="name">label</span
-          >${this.fields.text(`run ${index} label`, "label", run.label ?? "", (to) => set("label", to || undefined))}
-        </div>
+        ${this.fields.plain(
+          `run ${index} label`,
+          "label",
+          this.fields.text(`run ${index} label`, "label", run.label ?? "", (to) => set("label", to || undefined)),
+        )}
         ${checkbox("its own start", Boolean(run.start), (own) => set("start", own ? this.#besideStart() : undefined))}
         ${run.start ? startFields(this.host, this.fields, "own start", run.start, (to) => set("start", to)) : nothing}
-        ${method.isTyped ? nothing : html`<p class="note">${method.summary}</p>`}
-        ${display("The update rule", ...linesOf(method, run).map(({ target, symbols }) => after(target, "←", symbols)))}
+        ${method.isTyped ? nothing : html`<p class="note">${method.summary}</p>`} ${ruleDisplay(linesOf(method, run))}
         ${method.isTyped ? nothing : html`<p class="note">${method.source}.</p>`}
         ${method.canBeTyped ? html`<button class="link" @click=${edit}>Edit this rule</button>` : nothing}
       </details>`;

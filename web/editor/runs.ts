@@ -8,7 +8,7 @@ import { Memo } from "../lab/memo.ts";
 import { methodOf } from "../lab/methods.ts";
 import { Tuner } from "../surveys/tuner.ts";
 import { iconButton, swatch } from "../views/icons.ts";
-import { select } from "../views/select.ts";
+import { select, methodOptions } from "../views/select.ts";
 import type { Fields } from "../views/fields.ts";
 import { RunForm } from "./run-form.ts";
 import { switched } from "./switching.ts";
@@ -80,7 +80,7 @@ export class RunsEditor {
     const method = methodOf(lab, run);
     const outcome = lab.experiment.outcomes[index];
     const remedy = this.#remedies?.experiment === lab.experiment ? this.#remedies.found[index] : undefined;
-    const options = this.#methods.map(({ key, name, family }) => ({ value: key, label: name, group: family }));
+    const options = methodOptions(this.#methods);
     const name = isSelected
       ? html`<span class="title"
           >${swatch(theme, index)}${select(`Method of ${label}`, options, run.method, (key) => this.#switch(index, run, key))}</span

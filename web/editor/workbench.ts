@@ -1,11 +1,11 @@
 import { html, type TemplateResult } from "lit";
-import { createRef, ref, type Ref } from "lit/directives/ref.js";
 import { DataDialog } from "../data/dialog.ts";
 import type { PageHost, Workbench } from "../figure/registry.ts";
 import { acceptFiles, chooseFile, type Receiver } from "../share/files.ts";
 import { isLink } from "../share/link.ts";
 import { iconButton } from "../views/icons.ts";
 import { Fields } from "../views/fields.ts";
+import { Modal } from "./modal.ts";
 import { ProblemEditor } from "./problem.ts";
 import { RunsEditor } from "./runs.ts";
 import { handleShortcut, shortcuts } from "./shortcuts.ts";
@@ -15,23 +15,16 @@ const mapKeys = [
   { shown: "Alt and arrows, on the map", does: "Pan" },
 ];
 
-function help(dialog: Ref<HTMLDialogElement>): TemplateResult {
-  return html`<dialog ${ref(dialog)} aria-label="Keyboard shortcuts">
-    <div class="row">
-      <h2>Keyboard shortcuts</h2>
-      ${iconButton("close", "Close", () => dialog.value?.close())}
-    </div>
-    <dl>
-      ${[...shortcuts, ...mapKeys].map(
-        ({ shown, does }) =>
-          html`<dt>${shown}</dt>
-            <dd>${does}</dd>`,
-      )}
-    </dl>
-  </dialog>`;
-}
+const listKeys = () =>
+  html`<dl>
+    ${[...shortcuts, ...mapKeys].map(
+      ({ shown, does }) =>
+        html`<dt>${shown}</dt>
+          <dd>${does}</dd>`,
+    )}
+  </dl>`;
 
-function toolbar(host: PageHost, dialog: Ref<HTMLDialogElement>, receive: Receiver): TemplateResult {
+function toolbar(host: PageHost, help: Modal, receive: Receiver): TemplateResult {
   const { lab, theme } = host;
   const isDark = theme.scheme === "dark";
   return html`<div class="toolbar">
@@ -41,11 +34,11 @@ function toolbar(host: PageHost, dialog: Ref<HTMLDialogElement>, receive: Receiv
       ${iconButton("redo", "Redo", () => lab.travel("redo"), { disabled: !lab.history.canRedo })}
       ${iconButton("projector", "Projector mode", () => host.restyle({ projector: theme.zoom === 1 }), { pressed: theme.zoom > 1 })}
       ${iconButton("theme", "Dark theme", () => host.restyle({ scheme: isDark ? "light" : "dark" }), { pressed: isDark })}
-      ${iconButton("keys", "Keyboard shortcuts", () => dialog.value?.showModal())}
+      ${iconButton("keys", "Keyboard shortcuts", () => help.show())}
       ${iconButton("open", "Open a scene or data file", () => chooseFile(host, ".json,.csv,.tsv,.txt,.dat", receive))}
       <button class="action main" @click=${() => host.share()}>Share</button>
     </div>
-    ${help(dialog)}
+    ${help.render("", listKeys)}
   </div>`;
 }
 
@@ -64,13 +57,13 @@ export function workbench(host: PageHost): Workbench {
   };
   const problem = new ProblemEditor(host, fields, handSet, () => data.show());
   const runs = new RunsEditor(host, fields, handSet);
-  const dialog = createRef<HTMLDialogElement>();
+  const help = new Modal(host, "Keyboard shortcuts");
   const listening = new AbortController();
   addEventListener("keydown", (event) => handleShortcut(host, event), { signal: listening.signal });
   addEventListener("paste", paste, { signal: listening.signal });
   acceptFiles(host, receive, listening.signal);
   return {
-    toolbar: () => html`${toolbar(host, dialog, receive)}${data.render()}`,
+    toolbar: () => html`${toolbar(host, help, receive)}${data.render()}`,
     problem: () => problem.render(),
     runs: () => runs.render(),
     dispose() {

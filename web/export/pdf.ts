@@ -1,6 +1,6 @@
 import PDFDocument from "pdfkit";
 import { toBytes } from "pdfkit/output";
-import { fontSize, haloWidth, type Picture, type Shape } from "../draw/shapes.ts";
+import { fontSize, haloWidth, type Picture, type Shape, alignShares } from "../draw/shapes.ts";
 import { checkLetters, fonts } from "./fonts.ts";
 import { baselineDrop, outlinesOf, pngOf, rounded, type Outline } from "./vector.ts";
 
@@ -18,10 +18,7 @@ function drawOutline(page: Page, outline: Outline): void {
 function drawText(page: Page, { at, text, color, align = "left", halo, bold }: Shape & { kind: "text" }): void {
   const words = text.replace(/\s/g, " ");
   const width = page.font(bold ? "bold" : "regular").widthOfString(words);
-  const place = [
-    rounded(at[0] - width * { left: 0, center: 0.5, right: 1 }[align]),
-    rounded(at[1] + baselineDrop * fontSize),
-  ] as const;
+  const place = [rounded(at[0] - width * alignShares[align]), rounded(at[1] + baselineDrop * fontSize)] as const;
   const options = { lineBreak: false, baseline: "alphabetic" } as const;
   if (halo)
     page

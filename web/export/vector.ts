@@ -1,5 +1,6 @@
 import { encode } from "fast-png";
 import { tracePoints } from "../draw/pen.ts";
+import { clamp } from "../draw/scale.ts";
 import { edgeWidth, hairline, markerCorners, pointAt, type Pixels, type Shape, type Stroke } from "../draw/shapes.ts";
 
 /** Lines, areas and marks, in the terms that SVG and PDF share. */
@@ -9,8 +10,7 @@ const printedHairline = 0.6;
 /** Further out than any picture, and within what readers of PDF take. */
 const furthest = 3e4;
 
-export const rounded = (value: number): number =>
-  Math.round(100 * Math.max(-furthest, Math.min(furthest, value))) / 100;
+export const rounded = (value: number): number => Math.round(100 * clamp(value, -furthest, furthest)) / 100;
 
 function pathThrough(points: ArrayLike<number>): string {
   const commands: string[] = [];

@@ -4,9 +4,10 @@ import { loadFirstPart } from "../../wasm/first-engine.ts";
 import type { Scene } from "../../wasm/scene.ts";
 import type { Plot } from "../draw/plot-element.ts";
 import { isPrinting, reachedShare, unwatch, watch } from "../draw/presence.ts";
-import { dark, light, type Theme } from "../draw/theme.ts";
+import { dark, light, type Theme, cssOf } from "../draw/theme.ts";
 import { Lab } from "../lab/lab.ts";
 import { Memo } from "../lab/memo.ts";
+import { prefersStillness } from "../lab/playback.ts";
 import { fragmentOf, readScene } from "../share/link.ts";
 import fieldStyles from "../views/fields.css";
 import { iconButton } from "../views/icons.ts";
@@ -236,7 +237,7 @@ export class Figure extends LitElement {
 
   #start(lab: Lab): void {
     this.#hasStarted = true;
-    this.#playsWhenReached = lab.view.autoplay === true && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.#playsWhenReached = lab.view.autoplay === true && !prefersStillness();
     this.#moved(this.#shareOnScreen);
   }
 
@@ -326,8 +327,7 @@ export class Figure extends LitElement {
         root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles.styleSheet];
     }
     const theme = this.#currentTheme();
-    const variables = Object.entries(theme.colors).map(([name, color]) => `--${name}: ${color}`);
-    const style = [...variables, `--zoom: ${theme.zoom}`, `color-scheme: ${theme.scheme}`].join(";");
+    const style = `${cssOf(theme)}; --zoom: ${theme.zoom}`;
     return html`<div class="frame">
       <div class="figure ${this.#assembly?.host.playground ? "playground" : "embedded"}" .style=${style}>
         ${this.#fault ? this.#trouble() : nothing} ${this.#assembly?.render() ?? nothing}

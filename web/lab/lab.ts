@@ -5,6 +5,7 @@ import { borrowing, catalogueOf, Race, type Landscape } from "../../wasm/handles
 import type { Catalogue } from "../../wasm/replies.ts";
 import type { Panel, Run, Scene, SceneInput, View, Window } from "../../wasm/scene.ts";
 import { padded } from "../draw/frame.ts";
+import { clamp } from "../draw/scale.ts";
 import { Experiment, type Progress } from "./experiment.ts";
 import { labelsOf } from "./labels.ts";
 import { Plane, planeChoice } from "./plane.ts";
@@ -94,7 +95,7 @@ export class Lab {
 
   /** The index of the run that tables and explanations are about. */
   get selected(): number {
-    return Math.max(0, Math.min(this.view.run ?? 0, this.results.length - 1));
+    return clamp(this.view.run ?? 0, 0, this.results.length - 1);
   }
 
   /** The selected run's point at the cursor, if it has any. */

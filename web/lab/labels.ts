@@ -1,13 +1,14 @@
 import type { Catalogue } from "../../wasm/replies.ts";
 import type { Run } from "../../wasm/scene.ts";
 import { formatNumber } from "../draw/format.ts";
+import { ruleOf } from "./methods.ts";
 
 function describe(catalogue: Catalogue, run: Run, key: string): string {
   const value = (run as Record<string, unknown>)[key];
   if (key === "batch") return value ? `B = ${(value as { size: number }).size}` : "all rows";
   if (key === "start") return value ? "own start" : "shared start";
   if (typeof value === "object" && value && "kind" in value) {
-    return [...catalogue.schedules, ...catalogue.searches].find((rule) => rule.key === value.kind)?.name ?? "";
+    return ruleOf(catalogue, value.kind)?.name ?? "";
   }
   const name = { lr: "η", beta: "β" }[key] ?? key;
   return typeof value === "number" ? `${name} = ${formatNumber(value, 3)}` : `${name} ${String(value)}`;

@@ -1,6 +1,6 @@
 import type { Engine } from "../../wasm/engine.ts";
 import { methodOfRule } from "../../wasm/handles.ts";
-import type { Catalogue, Method } from "../../wasm/replies.ts";
+import type { Catalogue, Method, StepRule } from "../../wasm/replies.ts";
 import type { Run } from "../../wasm/scene.ts";
 import { isTyped } from "../../wasm/typed-runs.ts";
 
@@ -22,3 +22,15 @@ export const linesOf = ({ rule }: Method, run: object): Method["rule"] =>
     const [key = "", value] = when.split("=");
     return value === undefined || String((run as Record<string, unknown>)[key]) === value;
   });
+
+/** A run, with its fields open to be looked up by their keys. */
+export type Settings = Run & Record<string, unknown>;
+
+/** The schedule or line search of a kind. */
+export const ruleOf = ({ schedules, searches }: Catalogue, kind: unknown): StepRule | undefined =>
+  [...schedules, ...searches].find(({ key }) => key === kind);
+
+export function momentumOf(run: Run | undefined): number | undefined {
+  const { beta, beta1 } = { ...run } as Settings;
+  return [beta, beta1].find((value) => typeof value === "number");
+}

@@ -1,3 +1,5 @@
+export const prefersStillness = (): boolean => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
 /** The one step cursor that all views share. */
 export class Playback {
   /** Between whole steps while playing. Undefined means the end, wherever that is. */
@@ -26,7 +28,7 @@ export class Playback {
 
   /** For drawing: glides between steps, unless the reader has asked for less motion. */
   get time(): number {
-    const glides = this.isPlaying && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const glides = this.isPlaying && !prefersStillness();
     return glides ? Math.min(this.#time ?? Infinity, this.lastStep()) : this.step;
   }
 

@@ -1,5 +1,6 @@
 import { borrowing, Landscape } from "../../wasm/handles.ts";
 import type { DataProblem } from "../../wasm/scene.ts";
+import { pickRows } from "../data/rows.ts";
 import { line, text, type Shape } from "../draw/shapes.ts";
 import { styleOf } from "../draw/theme.ts";
 import type { Host, MapContext, ViewKind } from "../figure/registry.ts";
@@ -21,9 +22,7 @@ function contoursOf({ lab, theme }: Host, { frame }: MapContext, rows: number[] 
   if ((rows.length / lab.landscape.facts.rowCount) * lab.landscape.facts.work > mostDirectWork)
     return [caption("This batch is too large to trace at each step")];
   const problem = lab.scene.problem as DataProblem;
-  const data = Object.fromEntries(
-    Object.entries(problem.data).map(([name, column]) => [name, rows.map((row) => column[row] ?? NaN)]),
-  );
+  const data = pickRows(problem.data, rows);
   const points = borrowing(
     new Landscape(lab.engine, { ...problem, data, validation: undefined }, lab.dimension),
     (batch) =>

@@ -2,6 +2,7 @@ import { cross, extent, range } from "d3-array";
 import { rgb } from "d3-color";
 import { borrowing, Landscape } from "../../wasm/handles.ts";
 import type { Columns, DataProblem, Window } from "../../wasm/scene.ts";
+import { evenRows } from "../data/rows.ts";
 import { padded, type Frame } from "../draw/frame.ts";
 import { line, type Point, type Shape } from "../draw/shapes.ts";
 import { styleOf } from "../draw/theme.ts";
@@ -29,11 +30,7 @@ export const rowAt = ({ across, up }: Layout, columns: Columns, row: number): Po
   columns[up]?.[row] ?? NaN,
 ];
 
-/** Every row, or an even sample of very many. */
-export function rowsOf(columns: Columns | undefined): number[] {
-  const count = Object.values(columns ?? {})[0]?.length ?? 0;
-  return range(0, count, Math.max(1, Math.ceil(count / mostDrawn)));
-}
+export const rowsOf = (columns: Columns): number[] => evenRows(columns, mostDrawn);
 
 export function windowRound(layout: Layout, { data, validation = {} }: DataProblem): Window {
   const points = [data, validation].flatMap((columns) => rowsOf(columns).map((row) => rowAt(layout, columns, row)));

@@ -5,7 +5,7 @@ import type { Columns, DataProblem, Window } from "../../wasm/scene.ts";
 import { formatCount } from "../draw/format.ts";
 import { axes, boxWithin, Frame } from "../draw/frame.ts";
 import { locate, plot, type Listeners } from "../draw/plot.ts";
-import { between, clip, contains, type Point, type Shape, type Size } from "../draw/shapes.ts";
+import { clip, contains, type Point, type Shape, type Size, heldIn, distance } from "../draw/shapes.ts";
 import { Fields } from "../views/fields.ts";
 import type { Handle, Host, View, ViewKind } from "../figure/registry.ts";
 import { Memo } from "../lab/memo.ts";
@@ -141,13 +141,9 @@ class DataView implements View {
   }
 
   /** The cells that put a row at this place; a class stays 0 or 1. */
-  #cellsAt(frame: Frame, [x, y]: Point): Record<string, number> {
+  #cellsAt(frame: Frame, at: Point): Record<string, number> {
     const { across, up, isPlane } = this.#layout;
-    const { left, top, width, height } = frame.box;
-    const values = frame.roundValueAt([
-      Math.max(left, Math.min(left + width, x)),
-      Math.max(top, Math.min(top + height, y)),
-    ]);
+    const values = frame.roundValueAt(heldIn(frame.box, at));
     const isClass = this.#problem.loss === "logistic" && !isPlane;
     return {
       ...(across === undefined ? {} : { [across]: values[0] }),
@@ -183,9 +179,9 @@ class DataView implements View {
       const frame = this.#drawn?.frame;
       if (!frame) return;
       const [layout, { data }, at] = [this.#layout, this.#problem, locate(event)];
-      const distance = (row: number) => Math.hypot(...between(at, frame.place(...rowAt(layout, data, row))));
-      const nearest = least(rowsOf(data), distance);
-      this.#isDragging = nearest !== undefined && distance(nearest) < grabDistance;
+      const gapTo = (row: number) => distance(at, frame.place(...rowAt(layout, data, row)));
+      const nearest = least(rowsOf(data), gapTo);
+      this.#isDragging = nearest !== undefined && gapTo(nearest) < grabDistance;
       if (nearest === undefined || !this.#isDragging) return;
       (event.currentTarget as Element).setPointerCapture(event.pointerId);
       this.#row = nearest;

@@ -1,6 +1,6 @@
 import { max } from "d3-array";
 import { html, nothing, type TemplateResult } from "lit";
-import { Race } from "../../wasm/handles.ts";
+import { borrowing, Race } from "../../wasm/handles.ts";
 import { formatCount, formatNumber } from "../draw/format.ts";
 import type { Host, View, ViewKind } from "../figure/registry.ts";
 import type { Experiment } from "../lab/experiment.ts";
@@ -88,14 +88,11 @@ class TimingView implements View {
 
   #time({ scene, landscape }: Experiment, run: number, steps: number): { spent: number; epochs: number } {
     const alone = { ...scene, steps, tolerance: 0, runs: scene.runs.slice(run, run + 1), challenge: undefined };
-    const race = new Race(this.host.lab.engine, alone, { lossEvery: 1e9 }, landscape);
-    try {
+    return borrowing(new Race(this.host.lab.engine, alone, { lossEvery: 1e9 }, landscape), (race) => {
       const began = performance.now();
       race.advance(steps);
       return { spent: performance.now() - began, epochs: race.result(0, true).epoch.at(-1) ?? 0 };
-    } finally {
-      race.dispose();
-    }
+    });
   }
 }
 

@@ -1,11 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { createRef, ref } from "lit/directives/ref.js";
 import type { Scene } from "../../wasm/scene.ts";
 import { ChallengeSetter } from "../challenge/setter.ts";
+import { Modal } from "../editor/modal.ts";
 import type { Dialog, PageHost, ViewKind } from "../figure/registry.ts";
 import { Memo } from "../lab/memo.ts";
 import { Fields } from "../views/fields.ts";
-import { iconButton } from "../views/icons.ts";
 import { Copier } from "./copier.ts";
 import { Downloads } from "./downloads.ts";
 import { figureOptions } from "./figure-options.ts";
@@ -23,13 +22,12 @@ interface Shared {
 
 /** The link with its QR code, snippets for notes, and files. */
 export class ShareDialog implements Dialog {
-  readonly #element = createRef<HTMLDialogElement>();
+  readonly #modal: Modal;
   readonly #shared = new Memo<Shared | undefined>();
   readonly #fields: Fields;
   readonly #downloads: Downloads;
   readonly #copier: Copier;
   readonly #setter: ChallengeSetter;
-  #isOpen = false;
   #fillsScreen = false;
   #setsHomework = false;
 
@@ -37,6 +35,7 @@ export class ShareDialog implements Dialog {
     readonly host: PageHost,
     views: readonly ViewKind[],
   ) {
+    this.#modal = new Modal(host, "Share");
     this.#fields = new Fields(host);
     this.#downloads = new Downloads(host, views);
     this.#copier = new Copier(host);
@@ -46,24 +45,13 @@ export class ShareDialog implements Dialog {
   show(): void {
     const { playback } = this.host.lab;
     if (playback.isPlaying) playback.toggle();
-    [this.#isOpen, this.#fillsScreen] = [true, false];
-    this.host.requestUpdate();
-    requestAnimationFrame(() => this.#element.value?.showModal());
+    this.#fillsScreen = false;
+    this.#modal.show();
   }
 
   render(): TemplateResult {
-    const closed = () => {
-      this.#isOpen = false;
-      this.host.requestUpdate();
-    };
-    return html`<dialog
-      ${ref(this.#element)}
-      class="share ${this.#fillsScreen ? "hall" : ""}"
-      aria-label="Share"
-      @close=${closed}
-    >
-      ${this.#isOpen ? this.#content() : nothing}
-    </dialog>`;
+    const [classes, title] = this.#fillsScreen ? ["share hall", "Scan to open"] : ["share"];
+    return this.#modal.render(classes, () => this.#content(), title);
   }
 
   /** Naming its views, since a figure and the playground differ in the usual ones. */
@@ -84,11 +72,7 @@ export class ShareDialog implements Dialog {
     const { lab, site, playground } = this.host;
     const shared = this.#shared.get([lab.experiment, lab.view, lab.playback.step], () => this.#share());
     const noLink = site ? tooLargeForLink : "This figure does not know where the playground is, so it has no link.";
-    return html`<div class="row">
-        <h2>${this.#fillsScreen ? "Scan to open" : "Share"}</h2>
-        ${iconButton("close", "Close", () => this.#element.value?.close())}
-      </div>
-      ${shared ? this.#link(shared) : html`<p class="note">${noLink}</p>`}
+    return html`${shared ? this.#link(shared) : html`<p class="note">${noLink}</p>`}
       <section>
         <h2>Save</h2>
         ${this.#downloads.render(() => this.#scene())}

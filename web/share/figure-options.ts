@@ -5,6 +5,7 @@ import { usualControls } from "../figure/options.ts";
 import type { Host } from "../figure/registry.ts";
 import type { Lab } from "../lab/lab.ts";
 import { methodOf } from "../lab/methods.ts";
+import { hasConstants } from "../views/constants.ts";
 import type { Fields } from "../views/fields.ts";
 import { checkbox, optionsOf, select } from "../views/select.ts";
 
@@ -27,7 +28,7 @@ const controlNames: Record<Control, string> = {
 function suitableControls(lab: Lab): Map<string, string> {
   const { problem, runs } = lab.experiment.scene;
   const controls = new Map<string, string>(Object.entries(controlNames));
-  if (problem.kind !== "formula" || Object.keys(problem.constants ?? {}).length === 0) controls.delete("constants");
+  if (!hasConstants(problem)) controls.delete("constants");
   if (runs.some((run) => "batch" in run)) controls.set("batch.size", "batch size");
   else controls.delete("seed");
   const isCatalogued = (key: string) =>

@@ -1,6 +1,7 @@
 import type { Figure } from "../figure/element.ts";
 import { followAddress } from "./address.ts";
 import { bridge } from "./bridge.ts";
+import { make } from "./dom.ts";
 import { siteFolder } from "./folder.ts";
 import { offerSearch } from "./search.ts";
 
@@ -8,7 +9,7 @@ import { offerSearch } from "./search.ts";
 function makeInstallable(): void {
   if (top !== window || !origin.startsWith("http")) return;
   const href = new URL("manifest.webmanifest", siteFolder).href;
-  document.head.append(Object.assign(document.createElement("link"), { rel: "manifest", href }));
+  document.head.append(make("link", { rel: "manifest", href }));
   // Browsers offer no workers over plain http, or where storage is forbidden. The site then works while online.
   addEventListener(
     "load",

@@ -9,6 +9,7 @@ import {
   type BufferInfo,
   type ProgramInfo,
 } from "twgl.js";
+import { clamp } from "../draw/scale.ts";
 import type { Size } from "../draw/shapes.ts";
 import type { Theme } from "../draw/theme.ts";
 import { paletteOf, type Traced } from "../views/terrain.ts";
@@ -50,8 +51,7 @@ function meshOf({ heights = new Float64Array(), size: [nx, ny] }: Traced) {
   const light = new Float32Array(nx * ny);
   const indices = new Uint32Array(6 * nx * ny);
   let count = 0;
-  const at = (i: number, j: number) =>
-    heights[Math.max(0, Math.min(ny - 1, j)) * nx + Math.max(0, Math.min(nx - 1, i))] ?? NaN;
+  const at = (i: number, j: number) => heights[clamp(j, 0, ny - 1) * nx + clamp(i, 0, nx - 1)] ?? NaN;
   for (let j = 0, node = 0; j < ny; j++) {
     for (let i = 0; i < nx; i++, node++) {
       position[3 * node] = i / (nx - 1);

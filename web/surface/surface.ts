@@ -4,8 +4,10 @@ import { declutter } from "../draw/declutter.ts";
 import { formatNumber } from "../draw/format.ts";
 import type { Frame } from "../draw/frame.ts";
 import { plot, type Listeners } from "../draw/plot.ts";
+import { clamp } from "../draw/scale.ts";
 import { between, dots, line, resized, shifted, text, type Point, type Shape, type Size } from "../draw/shapes.ts";
 import { Trail } from "../draw/trail.ts";
+import { prefersStillness } from "../lab/playback.ts";
 import { Fields } from "../views/fields.ts";
 import type { Host, View, ViewKind } from "../figure/registry.ts";
 import type { Progress } from "../lab/experiment.ts";
@@ -102,13 +104,13 @@ class SurfaceView implements View {
     const inDegrees = (angle: number) => Math.round(100 * angle * degrees) / 100;
     this.host.lab.look({
       turn: inDegrees(Math.atan2(Math.sin(turn), Math.cos(turn))),
-      tilt: Math.max(0, Math.min(steepestTilt, inDegrees(tilt))),
+      tilt: clamp(inDegrees(tilt), 0, steepestTilt),
     });
   }
 
   #glideBetween(from: Pose, goal: Pose, done?: () => void): void {
     const began = performance.now();
-    const duration = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 700;
+    const duration = prefersStillness() ? 0 : 700;
     const tick = () => {
       const time = duration > 0 ? Math.min(1, (performance.now() - began) / duration) : 1;
       const eased = time * time * (3 - 2 * time);

@@ -1,6 +1,7 @@
 import { rgb } from "d3-color";
 import { interpolateRgb, piecewise } from "d3-interpolate";
 import { statuses } from "../../wasm/findings.ts";
+import { clamp } from "../draw/scale.ts";
 import { line, rectangle, text, type Box, type Pixels, type Point, type Shape } from "../draw/shapes.ts";
 import type { Theme } from "../draw/theme.ts";
 
@@ -78,7 +79,7 @@ export function paintCells({ columns, rows, density, paintOf, shadeOf }: Cells):
       if (cell !== last) {
         const paint = paintOf((last = cell));
         const { inks } = paint;
-        ink = inks[inks.length > 1 ? Math.max(0, Math.min(shades - 1, (shadeOf(cell) * shades) | 0)) : 0] ?? 0;
+        ink = inks[inks.length > 1 ? clamp((shadeOf(cell) * shades) | 0, 0, shades - 1) : 0] ?? 0;
         ({ pattern, over } = paint);
       }
       pixels[y * width + x] =

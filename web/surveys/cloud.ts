@@ -2,6 +2,7 @@ import { bisectRight } from "d3-array";
 import { html, nothing, type TemplateResult } from "lit";
 import { statuses, type CloudOptions, type Question } from "../../wasm/findings.ts";
 import { formatCount, formatNumber } from "../draw/format.ts";
+import { clamp } from "../draw/scale.ts";
 import { contains, pointAt, text, type Shape } from "../draw/shapes.ts";
 import { styleOf } from "../draw/theme.ts";
 import type { Host, MapContext, View, ViewKind } from "../figure/registry.ts";
@@ -134,9 +135,7 @@ class CloudView implements View {
     this.#whole.follow(subject, () => {
       const { facts } = lab.landscape;
       const isNetwork = problem.kind === "network";
-      const frames = Math.round(
-        Math.max(12, Math.min(240, rowsForDisplay / (seeds * Math.max(facts.rowCount, facts.work / 10)))),
-      );
+      const frames = Math.round(clamp(rowsForDisplay / (seeds * Math.max(facts.rowCount, facts.work / 10)), 12, 240));
       return [
         ...(seeds > firstSeeds ? [ask({ seeds: firstSeeds, frames: Math.min(40, frames) })] : []),
         // With many rows the count of escapes takes far longer than the cloud, which need not wait for it.

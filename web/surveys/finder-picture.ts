@@ -3,11 +3,12 @@ import { statuses } from "../../wasm/findings.ts";
 import { declutter } from "../draw/declutter.ts";
 import { formatNumber } from "../draw/format.ts";
 import { boxWithin, padded } from "../draw/frame.ts";
+import { type Span } from "../draw/scale.ts";
 import { clip, dots, line, rectangle, shifted, text, type Shape, type Size } from "../draw/shapes.ts";
 import type { Theme } from "../draw/theme.ts";
 import type { Answer } from "./pursuit.ts";
 import { measures, type Measure } from "./questions.ts";
-import { Plane, type Span } from "./scales.ts";
+import { Scales } from "./scales.ts";
 
 type Found = Answer<"finder">["result"];
 
@@ -29,20 +30,20 @@ function heightsOf(values: number[], ceiling: number): Span {
   return { from, to, scale: "linear" };
 }
 
-export function planeOf(found: Found, measure: Measure, startLoss: number, size: Size): Plane {
+export function scalesOf(found: Found, measure: Measure, startLoss: number, size: Size): Scales {
   const [least = 1, most = 1] = extent(found.lr);
   const heights = heightsOf(valuesOf(found, measure), measure === "loss" ? startLoss : Infinity);
-  return new Plane(boxWithin(size, 46, 20, 10, 36), { from: least / 1.4, to: most * 1.4, scale: "log" }, heights);
+  return new Scales(boxWithin(size, 46, 20, 10, 36), { from: least / 1.4, to: most * 1.4, scale: "log" }, heights);
 }
 
 /** The trials as a curve, with dots at the powers of ten, and shading where runs fail. */
-export function finderShapes(found: Found, measure: Measure, plane: Plane, theme: Theme, color: string): Shape[] {
+export function finderShapes(found: Found, measure: Measure, scales: Scales, theme: Theme, color: string): Shape[] {
   const { lr, loss, coarseCount, best } = found;
   const { colors } = theme;
-  const { box } = plane;
+  const { box } = scales;
   const values = valuesOf(found, measure);
-  const floor = plane.y.scale === "log" ? plane.valueAt([0, box.top + box.height - 2])[1] : -Infinity;
-  const place = (trial: number) => plane.place(lr[trial] ?? NaN, Math.max(floor, values[trial] ?? NaN));
+  const floor = scales.y.scale === "log" ? scales.valueAt([0, box.top + box.height - 2])[1] : -Infinity;
+  const place = (trial: number) => scales.place(lr[trial] ?? NaN, Math.max(floor, values[trial] ?? NaN));
   const inOrder = sort(range(lr.length), (trial) => lr[trial]);
   const lastGood = inOrder.findLastIndex((trial) => !Number.isNaN(loss[trial]));
   const firstBad = inOrder[lastGood + 1];
@@ -82,5 +83,5 @@ export function finderShapes(found: Found, measure: Measure, plane: Plane, theme
         ]
       : []),
   ];
-  return [...plane.axes(theme, "step size η", measures[measure], true), clip(box, declutter(marks, box, []))];
+  return [...scales.axes(theme, "step size η", measures[measure], true), clip(box, declutter(marks, box, []))];
 }

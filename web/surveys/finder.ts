@@ -1,9 +1,8 @@
 import { least } from "d3-array";
 import { html, nothing, type TemplateResult } from "lit";
-import { statuses, type Setup } from "../../wasm/findings.ts";
+import { type Setup } from "../../wasm/findings.ts";
 import { borrowing } from "../../wasm/handles.ts";
 import { isInputError } from "../../wasm/protocol.ts";
-import type { Status } from "../../wasm/replies.ts";
 import type { Run } from "../../wasm/scene.ts";
 import { Survey, withSetup } from "../../wasm/survey.ts";
 import { formatNumber } from "../draw/format.ts";
@@ -12,11 +11,11 @@ import { clip, line, text, type Shape, type Size } from "../draw/shapes.ts";
 import { styleOf } from "../draw/theme.ts";
 import type { Host, View, ViewKind } from "../figure/registry.ts";
 import { Memo } from "../lab/memo.ts";
-import { finderShapes, planeOf } from "./finder-picture.ts";
+import { finderShapes, scalesOf } from "./finder-picture.ts";
 import { progressOf } from "./progress.ts";
 import { Pursuit, type Answer } from "./pursuit.ts";
-import { describeOutcome, describeSettings, measures, type Measure } from "./questions.ts";
-import type { Plane } from "./scales.ts";
+import { describeOutcome, describeSettings, measures, type Measure, outcomeOf } from "./questions.ts";
+import type { Scales } from "./scales.ts";
 import { Tuner } from "./tuner.ts";
 
 /** How the selected run fares at each step size. */
@@ -24,7 +23,7 @@ class FinderView implements View {
   readonly #pursuit: Pursuit<"finder">;
   readonly #tuner: Tuner;
   readonly #plans = new Memo<{ now?: number; refusal?: string }>();
-  readonly #curves = { loss: new Memo<[Plane, Shape[]]>(), steps: new Memo<[Plane, Shape[]]>() };
+  readonly #curves = { loss: new Memo<[Scales, Shape[]]>(), steps: new Memo<[Scales, Shape[]]>() };
 
   constructor(readonly host: Host) {
     this.#pursuit = new Pursuit(host);
@@ -110,36 +109,32 @@ class FinderView implements View {
   ): TemplateResult {
     const { lab, theme } = this.host;
     const { color } = styleOf(theme, lab.selected);
-    let shown: Plane | undefined;
+    let shown: Scales | undefined;
     const draw = (size: Size) => {
-      const [plane, shapes] = this.#curves[measure].get([found, size.width, size.height, theme, color], () => {
-        const laid = planeOf(found, measure, lab.results[lab.selected]?.loss[0] ?? NaN, size);
+      const [scales, shapes] = this.#curves[measure].get([found, size.width, size.height, theme, color], () => {
+        const laid = scalesOf(found, measure, lab.results[lab.selected]?.loss[0] ?? NaN, size);
         return [laid, finderShapes(found, measure, laid, theme, color)];
       });
-      shown = plane;
-      const { top, height } = plane.box;
-      const [x] = plane.place(now ?? NaN, 1);
+      shown = scales;
+      const { top, height } = scales.box;
+      const [x] = scales.place(now ?? NaN, 1);
       const rule = line([x, top, x, top + height], { color: theme.colors.muted, width: 1, dash: [3, 3] });
       const name = text([x - 4, top + 7], "now", {
         color: theme.colors.muted,
         halo: theme.colors.paper,
         align: "right",
       });
-      return [shapes, Number.isFinite(x) ? [clip(plane.box, [rule, name])] : []];
+      return [shapes, Number.isFinite(x) ? [clip(scales.box, [rule, name])] : []];
     };
     const pick = (event: PointerEvent) => {
       const wanted = isPicking(event) && this.host.offers("choices") ? shown?.valueAt(locate(event))[0] : undefined;
       const lr = wanted && least(found.lr, (tried) => Math.abs(Math.log(tried / wanted)));
       if (lr) this.#use(lr);
     };
-    const decades = Array.from(found.lr.subarray(0, found.coarseCount), (lr, trial) => {
-      const outcome = {
-        status: statuses[found.status[trial] ?? 0] as Status,
-        steps: found.steps[trial] ?? 0,
-        loss: found.loss[trial] ?? NaN,
-      };
-      return `At ${formatNumber(lr)} it ${describeOutcome(outcome)}.`;
-    });
+    const decades = Array.from(
+      found.lr.subarray(0, found.coarseCount),
+      (lr, trial) => `At ${formatNumber(lr)} it ${describeOutcome(outcomeOf(found, trial))}.`,
+    );
     const description = `${lab.labels[lab.selected]}: ${measures[measure]} against step size. ${verdict} ${measure === "loss" ? decades.join(" ") : ""}`;
     return html`<div class="chart finder">
       ${plot(theme, description, draw, { pointerdown: pick, pointermove: pick, pointerup: pick })}

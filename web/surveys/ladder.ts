@@ -1,4 +1,5 @@
 import type { Run } from "../../wasm/scene.ts";
+import { clamp } from "../draw/scale.ts";
 import type { Size } from "../draw/shapes.ts";
 import type { Lab } from "../lab/lab.ts";
 import { firstEffort } from "./pursuit.ts";
@@ -16,12 +17,11 @@ export function gridsFor(lab: Lab, run: Run, { width, height }: Size, millisecon
     mostCells,
     Math.max(1500, mostWork / ((lab.scene.steps + 1) * (rows + 1) * Math.max(1, lab.dimension / 2))),
   );
-  const coarsest = Math.min(finest, 8000, Math.max(300, (0.7 * firstEffort) / millisecondsEach));
+  const coarsest = Math.min(finest, clamp((0.7 * firstEffort) / millisecondsEach, 300, 8000));
   const rungs = Math.ceil(Math.log(finest / coarsest) / Math.log(10));
   return Array.from({ length: rungs + 1 }, (_, rung) => {
     const share = (coarsest * (finest / coarsest) ** (rung / (rungs || 1))) / (width * height);
-    const nodes = (pixels: number) =>
-      Math.min(4097, Math.max(2, Math.round(pixels * (height > 1 ? Math.sqrt(share) : share))));
+    const nodes = (pixels: number) => clamp(Math.round(pixels * (height > 1 ? Math.sqrt(share) : share)), 2, 4097);
     return [nodes(width), height > 1 ? nodes(height) : 1];
   });
 }

@@ -1,7 +1,16 @@
-import type { BasinsRequest, Cloud, Place, Trial } from "../../wasm/findings.ts";
+import {
+  statuses,
+  type BasinsRequest,
+  type Cloud,
+  type Outcomes,
+  type Packed,
+  type Place,
+  type Trial,
+} from "../../wasm/findings.ts";
 import type { Status } from "../../wasm/replies.ts";
 import type { Run, Scene, Window } from "../../wasm/scene.ts";
 import { formatCount, formatNumber, formatPoint } from "../draw/format.ts";
+import { momentumOf } from "../lab/methods.ts";
 
 /** One of a scene's runs, from every node of a grid. Variables past the second start as the run's do. */
 export function basinsOf(scene: Scene, run: Run, window: Window, [nx, ny]: readonly [number, number]): BasinsRequest {
@@ -44,17 +53,21 @@ export function formatShare(share: number): string {
   return share < 1 && share > 0.995 ? "over 99%" : `${Math.round(100 * share)}%`;
 }
 
+export const outcomeOf = (
+  { status, steps, loss }: Packed<Outcomes>,
+  run: number,
+): Pick<Trial, "status" | "steps" | "loss"> => ({
+  status: statuses[status[run] ?? 0] as Status,
+  steps: steps[run] ?? 0,
+  loss: loss[run] ?? NaN,
+});
+
 /** How a run ended, to follow its subject. */
 export function describeOutcome({ status, steps, loss }: { status: Status; steps: number; loss: number }): string {
   const count = `${formatCount(steps)} ${steps === 1 ? "step" : "steps"}`;
   if (status === "converged") return `converges in ${count}`;
   if (status === "max-steps") return `reaches a loss of ${formatNumber(loss, 3)} in ${count}`;
   return `${{ stalled: "stalls", diverged: "diverges", undefined: "becomes undefined" }[status]} after ${count}`;
-}
-
-export function momentumOf(run: Run | undefined): number | undefined {
-  const { beta, beta1 } = { ...run } as { beta?: unknown; beta1?: unknown };
-  return [beta, beta1].find((value) => typeof value === "number");
 }
 
 export function describeSettings({ lr, run }: Trial): string {

@@ -1,32 +1,13 @@
 import { range, ticks } from "d3-array";
-import type { SweepAxis } from "../../wasm/scene.ts";
 import { widthOf } from "../draw/declutter.ts";
 import { formatNumber } from "../draw/format.ts";
+import { shareAlong, valueAlong, warps, type Span, clamp } from "../draw/scale.ts";
 import { line, text, type Box, type Point, type Shape } from "../draw/shapes.ts";
 import type { Theme } from "../draw/theme.ts";
 
-export type Span = Required<Pick<SweepAxis, "from" | "to" | "scale">>;
-
-const stretches = {
-  linear: [(value) => value, (place) => place],
-  log: [Math.log10, (place) => 10 ** place],
-  "near-one": [(value) => -Math.log10(1 - value), (place) => 1 - 10 ** -place],
-} satisfies Record<Span["scale"], [(value: number) => number, (place: number) => number]>;
-
-/** How far along a span a value lies, from 0 to 1. */
-function shareAlong({ from, to, scale }: Span, value: number): number {
-  const [stretch] = stretches[scale];
-  return (stretch(value) - stretch(from)) / (stretch(to) - stretch(from));
-}
-
-function valueAlong({ from, to, scale }: Span, share: number): number {
-  const [stretch, relax] = stretches[scale];
-  return relax(stretch(from) + share * (stretch(to) - stretch(from)));
-}
-
 function ticksOf(span: Span, count: number): number[] {
   const { from, to, scale } = span;
-  const [low, high] = [from, to].map(stretches[scale][0]) as [number, number];
+  const [low, high] = [from, to].map(warps[scale].to) as [number, number];
   if (scale === "linear" || high - low < 0.8) return ticks(from, to, count);
   const every = Math.ceil((high - low) / count);
   const multiples = 2 * (high - low) <= count ? [1, 3] : [1];
@@ -38,7 +19,7 @@ function ticksOf(span: Span, count: number): number[] {
 }
 
 /** Two spans, shown in a box of pixels. */
-export class Plane {
+export class Scales {
   constructor(
     readonly box: Box,
     readonly x: Span,
@@ -47,7 +28,7 @@ export class Plane {
 
   place(x: number, y: number): Point {
     const { left, top, width, height } = this.box;
-    const held = (share: number) => Math.max(-20, Math.min(20, share));
+    const held = (share: number) => clamp(share, -20, 20);
     return [left + width * held(shareAlong(this.x, x)), top + height * (1 - held(shareAlong(this.y, y)))];
   }
 

@@ -3,12 +3,13 @@ import { statuses } from "../../wasm/findings.ts";
 import type { Status } from "../../wasm/replies.ts";
 import { declutter, widthOf } from "../draw/declutter.ts";
 import { formatCount, formatNumber } from "../draw/format.ts";
+import { clamp } from "../draw/scale.ts";
 import { clip, contains, line, pointAt, shifted, text, type Point, type Shape, type Size } from "../draw/shapes.ts";
 import type { Theme } from "../draw/theme.ts";
 import { keyEntry, paintCells, ramp, stepShades, swatchOf, troublePaints, usualSteps, type Paint } from "./cells.ts";
 import type { Answer } from "./pursuit.ts";
-import { describeOutcome, formatShare, measures, statusWords, type Measure } from "./questions.ts";
-import { Plane } from "./scales.ts";
+import { describeOutcome, formatShare, measures, statusWords, type Measure, outcomeOf } from "./questions.ts";
+import { Scales } from "./scales.ts";
 
 /** Lightness changes steadily along each, from best to worst, which fades into the ground. */
 const ramps = {
@@ -49,8 +50,8 @@ export class SweepPicture {
     ].join(" ");
   }
 
-  planeIn({ width, height }: Size): Plane {
-    return new Plane(
+  scalesIn({ width, height }: Size): Scales {
+    return new Scales(
       { left: 42, top: 20, width: Math.max(1, width - 52), height: Math.max(1, height - 20 - foot) },
       this.found.x,
       this.found.y,
@@ -63,7 +64,7 @@ export class SweepPicture {
   }
 
   cellAt([column, row]: Point): number {
-    const held = (index: number, { length }: Float64Array) => Math.max(0, Math.min(length - 1, index));
+    const held = (index: number, { length }: Float64Array) => clamp(index, 0, length - 1);
     return held(row, this.found.y.values) * this.found.x.values.length + held(column, this.found.x.values);
   }
 
@@ -73,14 +74,12 @@ export class SweepPicture {
   }
 
   describe(cell: number): string {
-    const { status, steps, loss } = this.found;
-    const outcome = { status: statuses[status[cell] ?? 0] as Status, steps: steps[cell] ?? 0, loss: loss[cell] ?? NaN };
-    return `${this.#name(this.valuesOf(cell))} ${describeOutcome(outcome)}`;
+    return `${this.#name(this.valuesOf(cell))} ${describeOutcome(outcomeOf(this.found, cell))}`;
   }
 
   shapes(size: Size, theme: Theme, density: number): Shape[] {
-    const plane = this.planeIn(size);
-    const { box } = plane;
+    const scales = this.scalesIn(size);
+    const { box } = scales;
     const { x, y, status } = this.found;
     const scale = ramps[theme.scheme];
     const trouble: Partial<Record<string, Paint>> = troublePaints(theme);
@@ -90,8 +89,8 @@ export class SweepPicture {
     const across = (pixels: number, indexAt: (pixel: number) => number) =>
       Int32Array.from({ length: Math.round(pixels * density) }, (_, pixel) => indexAt((pixel + 0.5) / density));
     const source = paintCells({
-      columns: across(box.width, (left) => this.nearest(plane.valueAt([box.left + left, box.top]))[0]),
-      rows: across(box.height, (top) => x.values.length * this.nearest(plane.valueAt([box.left, box.top + top]))[1]),
+      columns: across(box.width, (left) => this.nearest(scales.valueAt([box.left + left, box.top]))[0]),
+      rows: across(box.height, (top) => x.values.length * this.nearest(scales.valueAt([box.left, box.top + top]))[1]),
       density,
       paintOf: (cell) => paints[status[cell] ?? 0] ?? scale,
       shadeOf,
@@ -115,8 +114,8 @@ export class SweepPicture {
     }
     return [
       { kind: "image", source, box },
-      ...plane.axes(theme, x.label, y.label),
-      ...this.#marks(plane, theme),
+      ...scales.axes(theme, x.label, y.label),
+      ...this.#marks(scales, theme),
       ...(ends[0] ? key : key.slice(4)),
     ];
   }
@@ -161,17 +160,17 @@ export class SweepPicture {
     };
   }
 
-  #marks(plane: Plane, { colors }: Theme): Shape[] {
+  #marks(scales: Scales, { colors }: Theme): Shape[] {
     const { theory, best } = this.found;
     const label = (at: Point, words: string, align: "left" | "right" = "left") =>
       text(shifted(at, [align === "left" ? 9 : -9, 0]), words, { color: colors.ink, halo: colors.paper, align });
     const rimmed = (points: number[], name: string, dash?: number[]): Shape[] => {
       const inside = Array.from({ length: points.length / 2 }, (_, index) => pointAt(points, index)).filter((at) =>
-        contains(plane.box, at),
+        contains(scales.box, at),
       );
       const middle = inside[Math.floor((dash ? 0.5 : 0.12) * inside.length)];
       return [
-        clip(plane.box, [
+        clip(scales.box, [
           line(points, { color: colors.paper, width: 3.5, opacity: 0.8 }),
           line(points, { color: colors.ink, width: 1.4, dash }),
         ]),
@@ -179,20 +178,20 @@ export class SweepPicture {
       ];
     };
     const mark = (at: Point, marker: "diamond" | "triangle", name: string, align?: "right"): Shape[] =>
-      contains(plane.box, at, 1)
+      contains(scales.box, at, 1)
         ? [
             { kind: "marks", points: at, marker, radius: 3.5, color: colors.ink, edge: colors.paper },
             label(at, name, align),
           ]
         : [];
-    const optimum = plane.placeAll(theory?.optimum ?? []);
+    const optimum = scales.placeAll(theory?.optimum ?? []);
     const shapes = [
-      ...(theory ? rimmed(plane.placeAll(theory.boundary), "stability limit") : []),
+      ...(theory ? rimmed(scales.placeAll(theory.boundary), "stability limit") : []),
       ...(optimum.length === 2 ? mark(pointAt(optimum, 0), "diamond", "optimum") : rimmed(optimum, "optimum", [5, 3])),
       ...(best === undefined || optimum.length === 2
         ? []
-        : mark(plane.place(...this.valuesOf(best)), "triangle", "best", "right")),
+        : mark(scales.place(...this.valuesOf(best)), "triangle", "best", "right")),
     ];
-    return declutter(shapes, plane.box, []);
+    return declutter(shapes, scales.box, []);
   }
 }

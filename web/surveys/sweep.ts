@@ -1,9 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Question, SettledAxis, SweepOptions } from "../../wasm/findings.ts";
+import type { Question, SweepOptions } from "../../wasm/findings.ts";
 import { isInputError } from "../../wasm/protocol.ts";
-import type { Run, Scene, SweepAxis } from "../../wasm/scene.ts";
+import type { Run, Scene } from "../../wasm/scene.ts";
 import { Survey, withSetup } from "../../wasm/survey.ts";
-import { formatExactly } from "../draw/format.ts";
 import type { Plot } from "../draw/plot-element.ts";
 import { isPicking, locate, plot } from "../draw/plot.ts";
 import { between, contains, ellipse, line, shifted, type Point, type Shape, type Size } from "../draw/shapes.ts";
@@ -12,18 +11,15 @@ import type { Host, View, ViewKind } from "../figure/registry.ts";
 import { Memo } from "../lab/memo.ts";
 import { Fields } from "../views/fields.ts";
 import { arrowKeys } from "../views/handle.ts";
-import { parseNumber } from "../views/numbers.ts";
-import { optionsOf, select } from "../views/select.ts";
 import { gridsFor } from "./ladder.ts";
 import { progressOf } from "./progress.ts";
 import { Pursuit } from "./pursuit.ts";
-import { measures, type Measure } from "./questions.ts";
-import type { Plane } from "./scales.ts";
+import { measures } from "./questions.ts";
+import type { Scales } from "./scales.ts";
+import { pinned, sweepForm } from "./sweep-form.ts";
 import { SweepPicture } from "./sweep-picture.ts";
 
 const usualSize = { width: 300, height: 200 };
-
-const pinned = ({ key, from, to, scale }: SettledAxis): SweepAxis => ({ key, from, to, scale });
 
 /** The selected run, again for each pair of values of two settings. Choosing a cell makes it the run. */
 class SweepView implements View {
@@ -35,7 +31,7 @@ class SweepView implements View {
   /** It is never worked on, but knows the axes and each cell's run. */
   #survey: Survey<"sweep"> | undefined;
   #refusal = "";
-  #plane: Plane | undefined;
+  #scales: Scales | undefined;
   #pointed: Point | undefined;
   #press: { at: Point; onScreen: Point } | undefined;
 
@@ -57,22 +53,22 @@ class SweepView implements View {
     );
     const draw = (size: Size) => {
       if (!picture) return [];
-      const plane = (this.#plane = picture.planeIn(size));
+      const scales = (this.#scales = picture.scalesIn(size));
       const map = this.#shapes.get([picture, size.width, size.height, theme], () =>
         picture.shapes(size, theme, density),
       );
-      return [map, this.#ring(plane, plan.x.now, plan.y.now)];
+      return [map, this.#ring(scales, plan.x.now, plan.y.now)];
     };
     const point = (event: PointerEvent) => {
       const at = this.#locate(event);
-      const isInside = this.#plane && contains(this.#plane.box, at, 3);
-      this.#pointed = isInside && event.type !== "pointerleave" ? this.#plane?.valueAt(at) : undefined;
+      const isInside = this.#scales && contains(this.#scales.box, at, 3);
+      this.#pointed = isInside && event.type !== "pointerleave" ? this.#scales?.valueAt(at) : undefined;
       if (picture && this.#pointed && isPicking(event)) this.#load(picture, picture.nearest(this.#pointed));
       this.host.requestUpdate();
     };
     const title = `${lab.labels[lab.selected]}: ${measures[picture?.coloring ?? "steps"]}, by ${plan.x.label} and ${plan.y.label}`;
     const hint = "Click the map, or use the arrow keys, to try a run.";
-    return html`${this.host.offers("choices") ? this.#choices(picture?.coloring ?? "steps") : html`<p class="note">${title}.</p>`}
+    return html`${this.host.offers("choices") ? sweepForm(this.#fields, plan, picture?.coloring ?? "steps", (axes) => this.#open(axes).dispose()) : html`<p class="note">${title}.</p>`}
       ${refusal}${progressOf(this.#pursuit, "Mapping the settings")}
       <div
         class="chart sweep"
@@ -158,10 +154,10 @@ class SweepView implements View {
     return shifted(this.#press.at, (event.currentTarget as Plot).locate({ clientX: left + x, clientY: top + y }));
   }
 
-  #ring(plane: Plane, x: number | null, y: number | null): Shape[] {
+  #ring(scales: Scales, x: number | null, y: number | null): Shape[] {
     const { lab, theme } = this.host;
-    const at = plane.place(x ?? NaN, y ?? NaN);
-    if (!contains(plane.box, at, 1)) return [];
+    const at = scales.place(x ?? NaN, y ?? NaN);
+    if (!contains(scales.box, at, 1)) return [];
     const points = ellipse(at, [6, 0], [0, 6]);
     return [
       line(points, { color: theme.colors.paper, width: 5 }),
@@ -193,44 +189,6 @@ class SweepView implements View {
     const { x, y } = picture.found;
     const move: Point = [direction[0] * stride(x.values), -direction[1] * stride(y.values)];
     this.#load(picture, shifted(picture.nearest([plan.x.now ?? x.from, plan.y.now ?? y.from]), move));
-  }
-
-  #choices(coloring: Measure): TemplateResult {
-    const { lab } = this.host;
-    const set = (change: typeof lab.view.sweep) => lab.look({ sweep: { ...lab.view.sweep, ...change } });
-    const { plan } = this.#survey as Survey<"sweep">;
-    const axis = (name: "x" | "y", words: string) => {
-      const [own, other] = [plan[name], name === "x" ? "y" : "x"] as const;
-      const end = (which: "from" | "to") =>
-        this.#fields.text(`${name}.${which}`, `${words} axis, ${which}`, formatExactly(own[which]), (typed) => {
-          const axes = {
-            x: pinned(plan.x),
-            y: pinned(plan.y),
-            [name]: { ...pinned(own), [which]: parseNumber(typed) },
-          };
-          this.#open(axes).dispose();
-          set(axes);
-        });
-      const pick = (key: string) =>
-        set({
-          [name]: { key },
-          [other]: lab.view.sweep?.[other]?.key === plan[other].key ? pinned(plan[other]) : { key: plan[other].key },
-        });
-      return html`<div class="row axis">
-          ${select(`Setting on the ${words.toLowerCase()} axis`, optionsOf(own.choices), own.key, pick)}
-          <span class="box">${end("from")}<span>to</span>${end("to")}</span>
-        </div>
-        ${this.#fields.fault(`${name}.from`)}${this.#fields.fault(`${name}.to`)}`;
-    };
-    const reset = () => set({ x: { key: plan.x.key }, y: { key: plan.y.key } });
-    return html`${axis("x", "Horizontal")}${axis("y", "Vertical")}
-      <div class="row">
-        <span class="choices"
-          ><span>Colour by</span>
-          ${select("Colour of the map", optionsOf(measures), coloring, (color) => set({ color: color as Measure }))}</span
-        >
-        ${[lab.view.sweep?.x, lab.view.sweep?.y].some((each) => each?.from !== undefined) ? html`<button class="link" @click=${reset}>Reset the ranges</button>` : nothing}
-      </div>`;
   }
 }
 

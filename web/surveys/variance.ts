@@ -10,7 +10,7 @@ import { styleOf } from "../draw/theme.ts";
 import type { Host, View, ViewKind } from "../figure/registry.ts";
 import { progressOf } from "./progress.ts";
 import { Pursuit } from "./pursuit.ts";
-import { Plane } from "./scales.ts";
+import { Scales } from "./scales.ts";
 
 const draws = 1000;
 
@@ -21,15 +21,15 @@ function shapesOf({ lab, theme }: Host, { sizes, measured, predicted, signal }: 
     (index) => (predicted[index] ?? 0) > 0 && (predicted[index] ?? 0) < Infinity,
   );
   const [low = 0.1, high = 1] = extent(shown, (index) => predicted[index]);
-  const plane = new Plane(
+  const scales = new Scales(
     boxWithin(size, 46, 20, 10, 36),
     { from: 0.85, to: 1.15 * (sizes.at(-1) ?? 1), scale: "log" },
     { from: low / 2, to: 2 * high, scale: "log" },
   );
-  const { box } = plane;
+  const { box } = scales;
   const pointsOf = (values: Float64Array) =>
-    shown.flatMap((index) => plane.place(sizes[index] ?? NaN, values[index] ?? NaN));
-  const [, level] = plane.place(1, signal);
+    shown.flatMap((index) => scales.place(sizes[index] ?? NaN, values[index] ?? NaN));
+  const [, level] = scales.place(1, signal);
   const marks = [
     line([box.left, level, box.left + box.width, level], { color: colors.muted, width: 1, dash: [3, 3] }),
     ...(signal > low / 2 && signal < 2 * high
@@ -38,7 +38,7 @@ function shapesOf({ lab, theme }: Host, { sizes, measured, predicted, signal }: 
     line(pointsOf(predicted), { color: colors.ink, width: 1.2 }),
     dots(pointsOf(measured), 3, styleOf(theme, lab.selected).color, colors.paper),
   ];
-  return [...plane.axes(theme, "batch size B", "variance", true), clip(box, declutter(marks, box, []))];
+  return [...scales.axes(theme, "batch size B", "variance", true), clip(box, declutter(marks, box, []))];
 }
 
 function create(host: Host): View {

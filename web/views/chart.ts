@@ -4,6 +4,7 @@ import type { Axis, Series } from "../../wasm/scene.ts";
 import { formatCount, formatNumber } from "../draw/format.ts";
 import { axes, boxWithin, Frame, padded } from "../draw/frame.ts";
 import { locate, plot } from "../draw/plot.ts";
+import { clamp } from "../draw/scale.ts";
 import { clip, line, text, type Shape, type Size } from "../draw/shapes.ts";
 import { styleOf, type Theme } from "../draw/theme.ts";
 import type { Host, View, ViewKind } from "../figure/registry.ts";
@@ -163,7 +164,7 @@ class Chart implements View {
     const frame = new Frame(boxWithin(size), [0, right, ...heights]);
     const { top, height, left } = frame.box;
     const yOf = (value: number) =>
-      Math.max(-1e4, Math.min(isLog ? top + height - 1 : 1e4, frame.y(isLog ? Math.log10(value) : value)));
+      clamp(frame.y(isLog ? Math.log10(value) : value), -1e4, isLog ? top + height - 1 : 1e4);
     const runs = this.host.lab.results.length;
     const lines = columns.map((column, index) =>
       line(outline(column, { frame, yOf }), {

@@ -1,14 +1,18 @@
 import type { TemplateResult } from "lit";
 import { namesOf } from "../../wasm/handles.ts";
+import type { FormulaProblem, Problem } from "../../wasm/scene.ts";
 import type { Lab } from "../lab/lab.ts";
 import { Memo } from "../lab/memo.ts";
 import type { Fields } from "./fields.ts";
 
 const labels = new Memo<Record<string, string>>();
 
+export const hasConstants = (problem: Problem): problem is FormulaProblem =>
+  problem.kind === "formula" && Object.keys(problem.constants ?? {}).length > 0;
+
 export function constantSliders(lab: Lab, fields: Fields): TemplateResult[] {
   const { problem } = lab.experiment.scene;
-  if (problem.kind !== "formula" || Object.keys(problem.constants ?? {}).length === 0) return [];
+  if (!hasConstants(problem)) return [];
   const symbols = labels.get([problem.formula], () => namesOf(lab.engine, problem.formula).constants);
   return Object.entries(problem.constants ?? {}).map(([name, value]) => {
     const id = `constant ${name}`;

@@ -104,6 +104,13 @@ export class Fields {
     </div>`;
   }
 
+  /** Any control, with its name and its fault. */
+  plain(id: string, label: unknown, control: unknown, help = ""): TemplateResult {
+    return html`<div class="field plain" title=${help}>
+      <span class="name">${label}</span>${control}${this.fault(id)}
+    </div>`;
+  }
+
   /** The control that a parameter of the catalogue describes. */
   parameter(
     id: string,
@@ -129,9 +136,7 @@ export class Fields {
         : this.text(id, label, (value as number[]).map(formatExactly).join(", "), (text) =>
             set(parseList(text, isWhole)),
           );
-    return html`<div class="field plain" title=${help}>
-      <span class="name">${label}</span>${control}${this.fault(id)}
-    </div>`;
+    return this.plain(id, label, control, help);
   }
 
   #slider({ id, label, value, set, isWhole, mark }: NumberField, slider: Slider): TemplateResult {

@@ -1,4 +1,5 @@
 import { locate, type Listeners } from "../draw/plot.ts";
+import { clamp } from "../draw/scale.ts";
 import { between, type Point } from "../draw/shapes.ts";
 
 export interface GestureTarget {
@@ -48,7 +49,7 @@ export function gestures(target: GestureTarget): Listeners {
       if (target.isOn?.() === false || (!target.ownsWheel && !event.ctrlKey)) return;
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30) * (event.ctrlKey ? 4 : 1);
-      target.transform(locate(event), locate(event), Math.exp(-Math.max(-200, Math.min(200, pixels)) / 500));
+      target.transform(locate(event), locate(event), Math.exp(-clamp(pixels, -200, 200) / 500));
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { Landscape } from "../../wasm/handles.ts";
 import type { Numbers } from "../../wasm/scene.ts";
 import { axes, type Frame } from "../draw/frame.ts";
+import { clamp } from "../draw/scale.ts";
 import { clip, line, rectangle, type Shape } from "../draw/shapes.ts";
 import type { Host } from "../figure/registry.ts";
 import { Flurry } from "../lab/flurry.ts";
@@ -66,7 +67,7 @@ export class Ground {
     const { lab, theme } = this.host;
     const work = landscape.facts.work + 30;
     const nodes = budgets[isHurried ? "hurried" : "resting"] / (this.#millisecondsEach * work);
-    const cell = Math.min(48, Math.max(finestCell, Math.sqrt((frame.box.width * frame.box.height) / nodes)));
+    const cell = clamp(Math.sqrt((frame.box.width * frame.box.height) / nodes), finestCell, 48);
     const began = performance.now();
     this.traced = trace(landscape, frame, { cell, through, view: lab.view, isDraft: isHurried });
     const measured = (performance.now() - began) / (this.traced.size[0] * this.traced.size[1] * work);

@@ -4,6 +4,7 @@ import { declutter } from "../draw/declutter.ts";
 import { formatNumber, formatPoint } from "../draw/format.ts";
 import type { Frame } from "../draw/frame.ts";
 import { plot } from "../draw/plot.ts";
+import { clamp } from "../draw/scale.ts";
 import {
   clip,
   covers,
@@ -16,6 +17,7 @@ import {
   type Point,
   type Shape,
   type Size,
+  heldIn,
 } from "../draw/shapes.ts";
 import { styleOf } from "../draw/theme.ts";
 import { Trail } from "../draw/trail.ts";
@@ -202,18 +204,13 @@ export class MapView {
   #startHandles({ frame, place }: MapContext): Handle[] {
     const { lab } = this.host;
     const { start, runs } = lab.experiment.scene;
-    const { left, top, width, height } = frame.box;
+    const { top, height } = frame.box;
     const handle = (label: string, point: ArrayLike<number>, set: (start: number[]) => void): Handle => {
       const [x, y] = place(point);
       // On a curve, the handle stays in reach even where the curve is off the picture or undefined.
-      const shownY =
-        lab.dimension > 1 ? y : Math.max(top, Math.min(top + height, Number.isNaN(y) ? top + height / 2 : y));
+      const shownY = lab.dimension > 1 ? y : clamp(Number.isNaN(y) ? top + height / 2 : y, top, top + height);
       const moveTo = (to: Point) => {
-        const held: Point = [
-          Math.max(left, Math.min(left + width, to[0])),
-          Math.max(top, Math.min(top + height, to[1])),
-        ];
-        const values = frame.roundValueAt(held);
+        const values = frame.roundValueAt(heldIn(frame.box, to));
         set(Array.from(point, (old, axis) => values[lab.plane.choice.axes.indexOf(axis)] ?? old));
       };
       return { label: `${label}, at ${formatPoint(point)}`, at: [x, shownY], moveTo };

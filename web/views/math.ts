@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import { unsafeHTML } from "lit/directives/unsafe-html.js";
+import type { ProblemFacts, RuleLine } from "../../wasm/replies.ts";
 
 // All MathML comes from the core, which prints only names, numbers and operators.
 
@@ -17,3 +18,10 @@ export function display(label: string, ...lines: string[][]): TemplateResult {
 export function after(left: string, sign: string, [first = "", ...rest]: string[]): string[] {
   return [`${left}<mo form="infix">${sign}</mo><mrow>${first}</mrow>`, ...rest];
 }
+
+/** A problem's formula or model, typeset. */
+export const problemDisplay = (label: string, { rowCount, mathml }: ProblemFacts): TemplateResult =>
+  display(label, after(rowCount > 0 ? "<mtext>prediction</mtext>" : "<mi>J</mi>", "=", mathml));
+
+export const ruleDisplay = (lines: RuleLine[]): TemplateResult =>
+  display("The update rule", ...lines.map(({ target, symbols }) => after(target, "←", symbols)));

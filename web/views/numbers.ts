@@ -1,4 +1,5 @@
 import type { Slider } from "../../wasm/replies.ts";
+import { clamp, roundTo, shareAlong, valueAlong } from "../draw/scale.ts";
 
 const decimal = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 
@@ -25,30 +26,19 @@ export function parseList(typed: string, isWhole = false): number[] {
     .flatMap((item) => (item ? [parseNumber(item, isWhole)] : []));
 }
 
-const warps: Record<Slider["scale"], { to: (value: number) => number; from: (place: number, span: number) => number }> =
-  {
-    linear: {
-      to: (value) => value,
-      from(place, span) {
-        const exponent = Math.floor(Math.log10(span / 100));
-        return Number(`${BigInt(Math.round(place / 10 ** exponent))}e${exponent}`);
-      },
-    },
-    log: { to: Math.log10, from: (place) => Number((10 ** place).toPrecision(2)) },
-    "near-one": {
-      to: (value) => -Math.log10(1 - value),
-      from: (place) => Number((1 - Number((10 ** -place).toPrecision(2))).toFixed(8)),
-    },
-  };
+const twoDigits = (value: number) => Number(value.toPrecision(2));
 
 /** Where a value lies along a slider, from 0 to 1. */
-export function placeOn({ min, max, scale }: Slider, value: number): number {
-  const { to } = warps[scale];
-  return Math.max(0, Math.min(1, (to(value) - to(min)) / (to(max) - to(min)) || 0));
-}
+export const placeOn = ({ min, max, scale }: Slider, value: number): number =>
+  clamp(shareAlong({ from: min, to: max, scale }, value) || 0, 0, 1);
 
 /** The round value nearest a place along a slider. */
 export function valueOn({ min, max, scale }: Slider, place: number): number {
-  const { to, from } = warps[scale];
-  return Math.max(min, Math.min(max, from(to(min) + place * (to(max) - to(min)), max - min)));
+  const exact = valueAlong({ from: min, to: max, scale }, place);
+  const round = {
+    linear: () => roundTo(exact, (max - min) / 100),
+    log: () => twoDigits(exact),
+    "near-one": () => Number((1 - twoDigits(1 - exact)).toFixed(8)),
+  }[scale];
+  return clamp(round(), min, max);
 }

@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
+import type { Method } from "../../wasm/replies.ts";
 import type { Host } from "../figure/registry.ts";
 
 export interface Option {
@@ -48,3 +49,6 @@ export function checkbox(label: string, checked: boolean, set: (checked: boolean
     ${label}
   </label>`;
 }
+
+export const methodOptions = (methods: Method[]): Option[] =>
+  methods.map(({ key, name, family }) => ({ value: key, label: name, group: family }));

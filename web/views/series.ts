@@ -1,6 +1,7 @@
 import { sum } from "d3-array";
 import type { Axis, Series } from "../../wasm/scene.ts";
 import type { Lab } from "../lab/lab.ts";
+import { momentumOf } from "../lab/methods.ts";
 
 /** One run's line on a chart. Value i belongs to step i·every, which lies at `xOf` that step. */
 export interface Column {
@@ -55,14 +56,9 @@ function wholeColumnOf(lab: Lab, run: number, series: Series, axis: Axis): Colum
   }[axis];
   if (series === "lr") return { values: result.lr, every: 1, xOf };
   if (series === "beta") {
-    const { beta, beta1 } = lab.scene.runs[run] as { beta?: unknown; beta1?: unknown };
-    const constant = beta ?? beta1;
-    return {
-      values:
-        result.beta ?? new Float64Array(typeof constant === "number" ? result.lr.length : 0).fill(Number(constant)),
-      every: 1,
-      xOf,
-    };
+    const constant = momentumOf(lab.scene.runs[run]);
+    const values = result.beta ?? new Float64Array(constant === undefined ? 0 : result.lr.length).fill(constant ?? 0);
+    return { values, every: 1, xOf };
   }
   const recorded = series === "loss" ? result.loss : result.validationLoss;
   const values =

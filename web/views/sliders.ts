@@ -3,7 +3,7 @@ import type { Parameter } from "../../wasm/replies.ts";
 import type { Run } from "../../wasm/scene.ts";
 import type { Host } from "../figure/registry.ts";
 import type { Lab } from "../lab/lab.ts";
-import { methodOf } from "../lab/methods.ts";
+import { methodOf, ruleOf } from "../lab/methods.ts";
 import { constantSliders } from "./constants.ts";
 import type { Fields } from "./fields.ts";
 import { swatch } from "./icons.ts";
@@ -28,8 +28,9 @@ function settingOf(lab: Lab, run: Run, path: string): Setting | undefined {
       ? { parameter: outer, value: held, changedTo: (value) => ({ ...run, [key]: value }) }
       : undefined;
   const inner = (typeof held === "object" ? held : {}) as Settings;
-  const rule = [...catalogue.schedules, ...catalogue.searches].find((each) => each.key === inner.kind);
-  const parameter = (rule?.parameters ?? catalogue.batch).find((each) => each.key === innerKey);
+  const parameter = (ruleOf(catalogue, inner.kind)?.parameters ?? catalogue.batch).find(
+    (each) => each.key === innerKey,
+  );
   const value = inner[innerKey];
   if (!parameter || typeof value !== "number") return undefined;
   return {

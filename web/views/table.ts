@@ -1,6 +1,7 @@
 import { range } from "d3-array";
 import { html, nothing, type TemplateResult } from "lit";
 import { formatExactly, formatNumber } from "../draw/format.ts";
+import { clamp } from "../draw/scale.ts";
 import type { Host, View, ViewKind } from "../figure/registry.ts";
 import type { Progress } from "../lab/experiment.ts";
 import { swatch } from "./icons.ts";
@@ -34,7 +35,7 @@ class Table implements View {
     if (!focus) return html`<p class="note">There are no points to list.</p>`;
     const { theta, lr } = focus.result;
     // A finished run shows its beginning, which is what a hand calculation is checked against.
-    const first = lab.playback.followsEnd ? 0 : Math.max(0, Math.min(focus.step - 3, lr.length + 1 - rowsShown));
+    const first = lab.playback.followsEnd ? 0 : clamp(focus.step - 3, 0, lr.length + 1 - rowsShown);
     const steps = range(first, Math.min(first + rowsShown, lr.length + 1));
     if (lab.playback.followsEnd) steps[steps.length - 1] = lr.length;
     const points = steps.map((step) =>

@@ -1,6 +1,6 @@
 import { greatest, min } from "d3-array";
 import { widthOf } from "../draw/declutter.ts";
-import { contains, distance, shifted, type Box, type Point } from "../draw/shapes.ts";
+import { contains, distance, shifted, type Box, type Point, heldIn } from "../draw/shapes.ts";
 import type { Trail } from "../draw/trail.ts";
 import { Flurry } from "../lab/flurry.ts";
 import { Memo } from "../lab/memo.ts";
@@ -22,13 +22,7 @@ function roomAround([x, y]: Point, label: string, obstacles: Point[]): number {
   return room;
 }
 
-export function within(box: Box, label: string, [x, y]: Point): Point {
-  const half = widthOf(label) / 2 + 4;
-  return [
-    Math.max(box.left + half, Math.min(box.left + box.width - half, x)),
-    Math.max(box.top + 12, Math.min(box.top + box.height - 12, y)),
-  ];
-}
+export const within = (box: Box, label: string, at: Point): Point => heldIn(box, at, [widthOf(label) / 2 + 4, 12]);
 
 /** Puts each label beside its path, where that is furthest from the others and nothing is in the way. */
 function placeTags(trails: Trail[], labels: string[], avoid: Point[]): (Tag | undefined)[] {

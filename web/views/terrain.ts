@@ -4,6 +4,7 @@ import type { Landscape } from "../../wasm/handles.ts";
 import type { PackedContours } from "../../wasm/replies.ts";
 import type { Numbers, View } from "../../wasm/scene.ts";
 import type { Frame } from "../draw/frame.ts";
+import { clamp } from "../draw/scale.ts";
 import { line, rectangle, type Box, type Shape } from "../draw/shapes.ts";
 import type { Theme } from "../draw/theme.ts";
 
@@ -30,7 +31,7 @@ export function trace(
   { box, window }: Frame,
   { cell, through, levels, view, isDraft }: TraceOptions,
 ): Traced {
-  const nodes = (pixels: number) => Math.min(2000, Math.max(4, Math.ceil(pixels / cell) + 1));
+  const nodes = (pixels: number) => clamp(Math.ceil(pixels / cell) + 1, 4, 2000);
   const size: [number, number] = [nodes(box.width), nodes(box.height)];
   const contours = landscape.contours({
     window,

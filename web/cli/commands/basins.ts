@@ -6,8 +6,8 @@ import { basins as mapBasins } from "../../../wasm/surveys.ts";
 import { formatCount } from "../../draw/format.ts";
 import { basinsOf, formatShare, placeWords } from "../../surveys/questions.ts";
 import { UsageError } from "../command.ts";
-import { aligned } from "../printers.ts";
-import { endColumns, numbersIn, plain, runIn, runOption, sizeIn, statusShares, surveyCommand } from "../surveys.ts";
+import { aligned, plain } from "../printers.ts";
+import { endColumns, numbersIn, runIn, runOption, sizeIn, statusShares, surveyCommand } from "../surveys.ts";
 
 function tableOf(found: Basins): string {
   const counts = found.places.map(() => 0);

@@ -1,8 +1,8 @@
 import { cloud as runSeeds } from "../../../wasm/surveys.ts";
 import { formatCount } from "../../draw/format.ts";
 import { describeEscape, noisyRun } from "../../surveys/questions.ts";
-import { aligned } from "../printers.ts";
-import { numberIn, plain, runIn, statusShares, surveyCommand } from "../surveys.ts";
+import { aligned, plain } from "../printers.ts";
+import { numberIn, runIn, statusShares, surveyCommand } from "../surveys.ts";
 
 export const cloud = surveyCommand({
   about: "Runs a run in batches with many seeds, and prints quantiles of its loss and how many seeds escape.",

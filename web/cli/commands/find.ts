@@ -1,8 +1,8 @@
 import { range, sort } from "d3-array";
 import { findStepSize } from "../../../wasm/surveys.ts";
 import { describeOutcome } from "../../surveys/questions.ts";
-import { aligned } from "../printers.ts";
-import { plain, runIn, runOption, surveyCommand } from "../surveys.ts";
+import { aligned, plain } from "../printers.ts";
+import { runIn, runOption, surveyCommand } from "../surveys.ts";
 
 export const find = surveyCommand({
   about: "Looks for a run's best step size: powers of ten first, and then finely round the best of those.",

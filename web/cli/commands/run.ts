@@ -3,7 +3,7 @@ import { reportOn } from "../../export/report.ts";
 import { UsageError, type Command } from "../command.ts";
 import { dataHelp, dataOptions } from "../data.ts";
 import { sceneFrom } from "../input.ts";
-import { printers } from "../printers.ts";
+import { printers, formatIn } from "../printers.ts";
 
 export const run: Command = {
   usage: "SCENE [--data FILE.csv] [--format table|json|csv] [--loss-every N]",
@@ -17,10 +17,8 @@ ${dataHelp}
   takes: ["one scene"],
   options: { ...dataOptions, format: { type: "string" }, "loss-every": { type: "string" } },
   async run([source = ""], options) {
-    const { format = "table", "loss-every": every = "1" } = options;
-    const [, print] = Object.entries(printers).find(([name]) => name === format) ?? [];
-    if (!print) throw new UsageError(`--format must be table, json or csv, not "${format}".`);
-    const lossEvery = Number(every);
+    const print = printers[formatIn(options)];
+    const lossEvery = Number(options["loss-every"] ?? 1);
     if (!Number.isInteger(lossEvery) || lossEvery < 1)
       throw new UsageError("--loss-every must be a whole number from 1 up.");
     const report = await reportOn(await loadEngine(), await sceneFrom(source, options), lossEvery);

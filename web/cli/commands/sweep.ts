@@ -4,7 +4,8 @@ import { sweep as sweepScene } from "../../../wasm/surveys.ts";
 import { formatCount } from "../../draw/format.ts";
 import { describeOutcome } from "../../surveys/questions.ts";
 import { UsageError, type Options } from "../command.ts";
-import { endColumns, plain, runIn, runOption, sizeIn, statusShares, surveyCommand } from "../surveys.ts";
+import { plain } from "../printers.ts";
+import { endColumns, runIn, runOption, sizeIn, statusShares, surveyCommand } from "../surveys.ts";
 
 function axisIn(options: Options, name: string): SweepAxis | undefined {
   const text = options[name];

@@ -1,5 +1,6 @@
 import { tune as tuneScene } from "../../../wasm/surveys.ts";
-import { describeOutcome, describeSettings, momentumOf } from "../../surveys/questions.ts";
+import { momentumOf } from "../../lab/methods.ts";
+import { describeOutcome, describeSettings } from "../../surveys/questions.ts";
 import { surveyCommand } from "../surveys.ts";
 
 export const tune = surveyCommand({

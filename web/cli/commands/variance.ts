@@ -1,6 +1,6 @@
 import { gradientVariance } from "../../../wasm/surveys.ts";
-import { aligned } from "../printers.ts";
-import { numbersIn, plain, runIn, runOption, surveyCommand } from "../surveys.ts";
+import { aligned, plain } from "../printers.ts";
+import { numbersIn, runIn, runOption, surveyCommand } from "../surveys.ts";
 
 export const variance = surveyCommand({
   about: "Measures how far the gradient of a batch strays from the full one, for each batch size.",

@@ -1,17 +1,14 @@
 import type { Catalogue, Method } from "../../../wasm/replies.ts";
 import { Markup, markup } from "../../export/markup.ts";
+import { linesOf } from "../../lab/methods.ts";
 import { LessonError } from "../settings.ts";
 
 /** The rule as it is with the method's defaults. Its MathML comes from the core. */
-function ruleOf({ rule, parameters }: Method): Markup[] {
-  const applies = (when: string) =>
-    !when.includes("=") || parameters.some((each) => `${each.key}=${each.default}` === when);
-  return rule
-    .filter(({ when }) => applies(when))
-    .map(
-      ({ target, symbols, caption }) =>
-        markup`<div class="rule"><math displaystyle="true"><mrow>${new Markup(target)}<mo>←</mo><mrow>${new Markup(symbols.join(""))}</mrow></mrow></math> <small>${caption}</small></div>`,
-    );
+function ruleOf(method: Method): Markup[] {
+  return linesOf(method, Object.fromEntries(method.parameters.map((each) => [each.key, each.default]))).map(
+    ({ target, symbols, caption }) =>
+      markup`<div class="rule"><math displaystyle="true"><mrow>${new Markup(target)}<mo>←</mo><mrow>${new Markup(symbols.join(""))}</mrow></mrow></math> <small>${caption}</small></div>`,
+  );
 }
 
 /** Every method, schedule or line search, as the engine describes it. */

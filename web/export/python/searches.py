@@ -103,7 +103,8 @@ def wolfe_search(line, guess, c1, c2):
 def exact_search(line, guess):
     """Walks out in strides short enough to hide no minimum, and closes in on the first change of slope."""
     low, high, bend, widths = line.origin, None, 0, (np.inf, np.inf)
-    alpha = max(guess / 64, 4 * line.shortest)
+    shortest = max(line.shortest, 5e-324)
+    alpha = max(guess / 64, 4 * shortest)
     while np.isfinite(alpha):
         trial, stride, noise = line.at(alpha), alpha - low.alpha, 1e-11 * max(1, abs(low.value))
         allowed = 0.1 * max(abs(low.slope), abs(trial.slope))
@@ -111,7 +112,7 @@ def exact_search(line, guess):
             abs(trial.slope - (low.slope + bend * stride)) <= allowed
             and abs(trial.value - low.value - stride * (trial.slope + low.slope) / 2) <= allowed * stride + noise
         )
-        if not high and not is_as_expected and stride > max(0.03 * low.alpha, 64 * line.shortest):
+        if not high and not is_as_expected and stride > max(0.03 * low.alpha, 64 * shortest):
             alpha = low.alpha + stride / (2 if low.alpha > 0 else 8)
             continue
         if trial.slope < 0 and trial.value <= low.value + noise:
@@ -119,9 +120,9 @@ def exact_search(line, guess):
         else:
             high = trial
         if not high:
-            alpha = low.alpha * (2 if low.alpha < max(guess / 8, 1e12 * line.shortest) else 1.25)
+            alpha = max(low.alpha * (2 if low.alpha < max(guess / 8, 1e12 * shortest) else 1.25), low.alpha + shortest)
             continue
-        width, precision = high.alpha - low.alpha, max(1e-10 * high.alpha, line.shortest)
+        width, precision = high.alpha - low.alpha, max(1e-10 * high.alpha, shortest)
         crosses = high.value < np.inf and high.slope >= 0
         if width <= precision:
             is_closer = crosses and high.slope <= -low.slope and high.value <= low.value + noise

@@ -3,7 +3,7 @@ import type { NetworkProblem, Problem, SpectralProblem } from "../../wasm/scene.
 import { formatCount, formatExactly } from "../draw/format.ts";
 import type { Lab } from "../lab/lab.ts";
 import type { Fields } from "../views/fields.ts";
-import { after, display } from "../views/math.ts";
+import { problemDisplay } from "../views/math.ts";
 import { parseList } from "../views/numbers.ts";
 import { checkbox, optionsOf, select } from "../views/select.ts";
 
@@ -13,10 +13,6 @@ import { checkbox, optionsOf, select } from "../views/select.ts";
 function reshape(lab: Lab, problem: Problem, gesture?: string, seed = lab.scene.seed): void {
   const runs = lab.scene.runs.map((run) => ({ ...run, start: undefined }));
   lab.edit({ problem, start: undefined, seed, runs }, gesture);
-}
-
-function plainField(fields: Fields, label: string, control: TemplateResult): TemplateResult {
-  return html`<div class="field plain"><span class="name">${label}</span>${control}${fields.fault(label)}</div>`;
 }
 
 export function networkForm(lab: Lab, fields: Fields, problem: NetworkProblem): TemplateResult {
@@ -29,8 +25,8 @@ export function networkForm(lab: Lab, fields: Fields, problem: NetworkProblem): 
       A ${text}, with ${formatCount(lab.dimension)} parameters, on ${formatCount(rowCount)}
       rows${validationRowCount > 0 ? ` and ${formatCount(validationRowCount)} more for validation` : ""}.
     </p>
-    ${plainField(fields, layers, fields.text(layers, layers, problem.hidden.join(", "), setLayers))}
-    ${plainField(fields, activation, select(activation, optionsOf({ tanh: "tanh", relu: "ReLU", sigmoid: "sigmoid" }), problem.activation ?? "", setActivation))}
+    ${fields.plain(layers, layers, fields.text(layers, layers, problem.hidden.join(", "), setLayers))}
+    ${fields.plain(activation, activation, select(activation, optionsOf({ tanh: "tanh", relu: "ReLU", sigmoid: "sigmoid" }), problem.activation ?? "", setActivation))}
     <button class="link" @click=${() => reshape(lab, problem, undefined, (lab.scene.seed ?? 0) + 1)}>
       Draw new starting weights
     </button>`;
@@ -55,19 +51,17 @@ export function spectrumForm(lab: Lab, fields: Fields, problem: SpectralProblem)
   const space = (spacing: string) =>
     fields.attempt("spaced", () => ranged && set({ ...ranged, spacing: spacing as "log" }));
   const list = () => Array.from(spectrum as number[], formatExactly).join(", ");
-  return html`<div class="typeset">
-      ${display("The function", after("<mi>J</mi>", "=", lab.landscape.facts.mathml))}
-    </div>
+  return html`<div class="typeset">${problemDisplay("The function", lab.landscape.facts)}</div>
     ${
       ranged
         ? [
             number("dimension", "dimensions", 2, 1000),
             number("min", "least curvature", 0.01, ranged.max),
             number("max", "greatest curvature", ranged.min > 0 ? ranged.min : 0.01, 10_000),
-            plainField(fields, "spaced", select("spaced", spacings, ranged.spacing ?? "", space)),
+            fields.plain("spaced", "spaced", select("spaced", spacings, ranged.spacing ?? "", space)),
           ]
-        : plainField(
-            fields,
+        : fields.plain(
+            "curvatures",
             "curvatures",
             fields.text("curvatures", "curvatures", list(), (typed) => set(parseList(typed), "curvatures")),
           )
