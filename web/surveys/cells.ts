@@ -1,3 +1,4 @@
+import { range } from "d3-array";
 import { rgb } from "d3-color";
 import { interpolateRgb, piecewise } from "d3-interpolate";
 import { statuses } from "../../wasm/findings.ts";
@@ -72,7 +73,13 @@ export interface Cells {
 export function paintCells({ columns, rows, density, paintOf, shadeOf }: Cells): Pixels {
   const [width, height] = [columns.length, rows.length];
   const pixels = new Uint32Array(width * height);
+  let isPlain = false;
   for (let y = 0; y < height; y++) {
+    if (isPlain && rows[y] === rows[y - 1]) {
+      pixels.copyWithin(y * width, (y - 1) * width, y * width);
+      continue;
+    }
+    isPlain = true;
     let [last, ink, pattern, over] = [-1, 0, "plain" as Pattern, 0];
     for (let x = 0; x < width; x++) {
       const cell = (rows[y] ?? 0) + (columns[x] ?? 0);
@@ -81,6 +88,7 @@ export function paintCells({ columns, rows, density, paintOf, shadeOf }: Cells):
         const { inks } = paint;
         ink = inks[inks.length > 1 ? clamp((shadeOf(cell) * shades) | 0, 0, shades - 1) : 0] ?? 0;
         ({ pattern, over } = paint);
+        isPlain &&= pattern === "plain";
       }
       pixels[y * width + x] =
         pattern !== "plain" && isMarked(pattern, (x / density) | 0, (y / density) | 0) ? over : ink;
@@ -89,17 +97,22 @@ export function paintCells({ columns, rows, density, paintOf, shadeOf }: Cells):
   return { width, height, data: new Uint8ClampedArray(pixels.buffer) };
 }
 
+const swatches = new WeakMap<Paint, Pixels>();
+
 /** A sample of a paint, with all its shades from left to right. */
 export function swatchOf(paint: Paint, box: Box): Shape {
   const [width, height] = [Math.round(2 * box.width), Math.round(2 * box.height)];
-  const columns = Array.from({ length: width }, (_, x) => x);
-  const source = paintCells({
-    columns,
-    rows: new Array<number>(height).fill(0),
-    density: 2,
-    paintOf: () => paint,
-    shadeOf: (x) => x / width,
-  });
+  let source = swatches.get(paint);
+  if (source?.width !== width || source.height !== height) {
+    source = paintCells({
+      columns: range(width),
+      rows: new Int32Array(height),
+      density: 2,
+      paintOf: () => paint,
+      shadeOf: (x) => x / width,
+    });
+    swatches.set(paint, source);
+  }
   return { kind: "image", source, box };
 }
 

@@ -17,7 +17,7 @@ export function gridsFor(lab: Lab, run: Run, { width, height }: Size, millisecon
     mostCells,
     Math.max(1500, mostWork / ((lab.scene.steps + 1) * (rows + 1) * Math.max(1, lab.dimension / 2))),
   );
-  const coarsest = Math.min(finest, clamp((0.7 * firstEffort) / millisecondsEach, 300, 8000));
+  const coarsest = Math.min(finest, clamp((0.3 * firstEffort) / millisecondsEach, 300, 8000));
   const rungs = Math.ceil(Math.log(finest / coarsest) / Math.log(10));
   return Array.from({ length: rungs + 1 }, (_, rung) => {
     const share = (coarsest * (finest / coarsest) ** (rung / (rungs || 1))) / (width * height);
