@@ -52,6 +52,9 @@ function plain(
   return null;
 }
 
+/** The same, with lists in place of typed arrays. It may share its parts with the original. */
+export const asJson = <Value>(value: Value): Value => plain(value) as Value;
+
 /** Not by a replacer, which would be called for every number of the data. */
 export const encode = (request: unknown): string => JSON.stringify(plain(request ?? null));
 

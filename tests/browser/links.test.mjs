@@ -68,7 +68,10 @@ test("a scene too large for a link says so, and still survives a reload", async 
   assert.match(await tab.text("dialog[open]"), /too large for a link.*Scene file/);
   await tab.page.waitForFunction(() => history.state?.scene);
   await reload(tab);
-  assert.equal(await tab.figure.evaluate((figure) => figure.scene.problem.data.x.length), x.length);
+  assert.equal(
+    await tab.figure.evaluate((figure) => JSON.stringify(figure.scene.problem.data)),
+    JSON.stringify(problem.data),
+  );
   await tab.close();
 });
 

@@ -1,6 +1,7 @@
 import { html, LitElement, nothing, unsafeCSS, type TemplateResult } from "lit";
 import type { Engine } from "../../wasm/engine.ts";
 import { loadFirstPart } from "../../wasm/first-engine.ts";
+import { asJson } from "../../wasm/protocol.ts";
 import type { Scene } from "../../wasm/scene.ts";
 import type { Plot } from "../draw/plot-element.ts";
 import { isPrinting, reachedShare, unwatch, watch } from "../draw/presence.ts";
@@ -89,7 +90,7 @@ export class Figure extends LitElement {
 
   /** With every default written out. It takes a link or JSON text too. One that is refused throws, and changes nothing. */
   get scene(): Scene | undefined {
-    return structuredClone(this.#lab?.scene ?? this.#waiting);
+    return structuredClone(this.#lab ? asJson(this.#lab.scene) : this.#waiting);
   }
 
   set scene(given: Scene | string | undefined) {
@@ -103,9 +104,14 @@ export class Figure extends LitElement {
     if (this.isConnected) this.ready.catch(this.#refresh);
   }
 
+  /** For the site's own script: the scene without copying its data, which must not be changed. */
+  get heldScene(): Scene | undefined {
+    return this.#lab?.scene ?? this.#waiting;
+  }
+
   /** The scene as the part of a link from `#` on, unless it is too large for one. */
   get fragment(): string | undefined {
-    const scene = this.#lab?.scene ?? this.#waiting;
+    const scene = this.heldScene;
     return scene && fragmentOf(scene);
   }
 

@@ -1,8 +1,9 @@
 import type { Engine } from "../../wasm/engine.ts";
 import type { Outcome } from "../../wasm/explanations.ts";
 import { borrowing, Landscape, Race } from "../../wasm/handles.ts";
+import { asJson } from "../../wasm/protocol.ts";
 import type { RunResult, Status } from "../../wasm/replies.ts";
-import type { Problem, Scene, SceneInput } from "../../wasm/scene.ts";
+import type { Columns, Problem, Scene, SceneInput } from "../../wasm/scene.ts";
 import { formatCount } from "../draw/format.ts";
 import { Pacer } from "./pacer.ts";
 
@@ -22,6 +23,24 @@ function openLandscape(engine: Engine, scene: SceneInput): Landscape {
     new Race(engine, scene).dispose();
     throw error;
   }
+}
+
+/** A long list takes several frames to copy to a worker or into the tab's history, and a typed array takes none. */
+function withPackedRows(problem: Problem): Problem {
+  const isLong = (column: unknown): column is number[] => Array.isArray(column) && column.length > 5000;
+  const tables = Object.entries(problem).flatMap(([key, table]: [string, object | undefined]) =>
+    (key === "data" || key === "validation") && Object.values(table ?? {}).some(isLong)
+      ? [
+          [
+            key,
+            Object.fromEntries(
+              Object.entries(table as Columns).map(([name, column]) => [name, Float64Array.from(column)]),
+            ),
+          ],
+        ]
+      : [],
+  );
+  return { ...problem, ...Object.fromEntries(tables) };
 }
 
 /** A scene being run: its wasm objects, and the results so far. */
@@ -55,7 +74,9 @@ export class Experiment {
       if (!isShared) this.landscape.dispose();
       throw error;
     }
-    const problem = isShared ? scene.problem : ({ ...scene.problem, ...this.landscape.facts.defaults } as Problem);
+    const problem = isShared
+      ? scene.problem
+      : withPackedRows({ ...scene.problem, ...this.landscape.facts.defaults } as Problem);
     this.scene = { version: 1, problem, ...this.race.settled };
     // An everyday scene is finished whatever the clock says, so that a slow moment cannot show half a race.
     const { steps, start, runs } = this.scene;
@@ -104,4 +125,4 @@ export class Experiment {
 
 /** With every default written out, so that it keeps its numbers when those change. Throws if it is refused. */
 export const completed = (engine: Engine, scene: SceneInput): Scene =>
-  borrowing(new Experiment(engine, scene), (experiment) => experiment.scene);
+  borrowing(new Experiment(engine, scene), (experiment) => asJson(experiment.scene));

@@ -41,7 +41,7 @@ export async function followAddress(figure: Figure): Promise<void> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const place = (): Place => {
     const { fragment, scheme, projector } = figure;
-    return { fragment: fragment ?? "", kept: { scheme, projector, scene: fragment ? undefined : figure.scene } };
+    return { fragment: fragment ?? "", kept: { scheme, projector, scene: fragment ? undefined : figure.heldScene } };
   };
   const write = () => {
     timer = undefined;
