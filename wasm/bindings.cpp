@@ -123,6 +123,10 @@ struct ProblemHandle {
     return answer(request, [&](const Field& field) { return Query(stated, field); });
   }
 
+  template <auto Query> Answer askOfMany(const std::string& request, const val& columns) {
+    return answer(request, [&](const Field& field) { return Query(stated, field); }, &columns);
+  }
+
   StatedProblem stated;
 };
 
@@ -247,12 +251,12 @@ EMSCRIPTEN_BINDINGS(descent) { // NOLINT
       .function("open", &ProblemHandle::open)
       .function("derive", &ProblemHandle::derive)
       .function("evaluate", &ProblemHandle::ask<queries::evaluate>)
-      .function("sample", &ProblemHandle::ask<queries::sample>)
+      .function("sample", &ProblemHandle::askOfMany<queries::sample>)
       .function("contours", &ProblemHandle::ask<queries::contours>)
       .function("curve", &ProblemHandle::ask<queries::curve>)
       .function("expressions", &ProblemHandle::ask<queries::expressions>)
       .function("landmarks", &ProblemHandle::ask<queries::landmarks>)
-      .function("relief", &ProblemHandle::ask<queries::relief>)
+      .function("relief", &ProblemHandle::askOfMany<queries::relief>)
       .function("curvature", &ProblemHandle::ask<queries::curvature>);
 
   emscripten::class_<SurveyHandle>("SurveyHandle")

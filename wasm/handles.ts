@@ -84,7 +84,7 @@ export class Landscape {
 
   /** The values, and if asked the gradients, at points given one after another. */
   sample(points: Numbers, gradients = false): { values: Float64Array; gradients: Float64Array } {
-    return unwrap(this.handle.sample(encode({ points, gradients })));
+    return unwrap(this.handle.sample(...encodeApart({ points, gradients })));
   }
 
   contours(request: ContourRequest & { shading?: boolean }): Replies.PackedContours {
@@ -98,7 +98,7 @@ export class Landscape {
 
   /** The height of each value, on the scale of `PackedContours.heights`. */
   relief(values: Numbers, levels: Numbers): Float64Array {
-    return unwrap<{ heights: Float64Array }>(this.handle.relief(encode({ values, levels }))).heights;
+    return unwrap<{ heights: Float64Array }>(this.handle.relief(...encodeApart({ values, levels }))).heights;
   }
 
   /** The exact expressions for a formula, or for one row of a fit. */

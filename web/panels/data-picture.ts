@@ -1,4 +1,4 @@
-import { cross, extent, range } from "d3-array";
+import { extent } from "d3-array";
 import { rgb } from "d3-color";
 import { borrowing, Landscape } from "../../wasm/handles.ts";
 import type { Columns, DataProblem, Window } from "../../wasm/scene.ts";
@@ -56,15 +56,15 @@ function modelAt(lab: Lab, problem: DataProblem, theta: Float64Array, asProbabil
 function tint(chance: Landscape, frame: Frame, color: string): Shape {
   const { box } = frame;
   const [width, height] = [Math.ceil(box.width / 8), Math.ceil(box.height / 8)];
-  const held = chance.facts.variables.slice(2).map(() => 0);
-  const points = cross(range(height), range(width), (row, column) => [
-    ...frame.valueAt([box.left + ((column + 0.5) * box.width) / width, box.top + ((row + 0.5) * box.height) / height]),
-    ...held,
-  ]);
+  const stride = chance.facts.variables.length;
+  const points = new Float64Array(width * height * stride);
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const [across, down] = [((pixel % width) + 0.5) / width, (Math.floor(pixel / width) + 0.5) / height];
+    points.set(frame.valueAt([box.left + across * box.width, box.top + down * box.height]), pixel * stride);
+  }
   const { r, g, b } = rgb(color);
-  const data = Uint8ClampedArray.from(
-    Array.from(chance.sample(points.flat()).values).flatMap((value) => [r, g, b, 60 * value]),
-  );
+  const data = new Uint8ClampedArray(4 * width * height);
+  chance.sample(points).values.forEach((value, pixel) => data.set([r, g, b, 60 * value], 4 * pixel));
   return { kind: "image", source: { width, height, data }, box };
 }
 

@@ -67,7 +67,11 @@ export class Ground {
     const { lab, theme } = this.host;
     const work = landscape.facts.work + 30;
     const nodes = budgets[isHurried ? "hurried" : "resting"] / (this.#millisecondsEach * work);
-    const cell = clamp(Math.sqrt((frame.box.width * frame.box.height) / nodes), finestCell, 48);
+    const cell = clamp(
+      Math.sqrt((frame.box.width * frame.box.height) / nodes),
+      (isHurried ? 1.75 : 1) * finestCell,
+      48,
+    );
     const began = performance.now();
     this.traced = trace(landscape, frame, { cell, through, view: lab.view, isDraft: isHurried });
     const measured = (performance.now() - began) / (this.traced.size[0] * this.traced.size[1] * work);
