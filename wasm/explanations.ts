@@ -17,10 +17,12 @@ export interface Remedy {
   start: number[];
 }
 
-/** The Hessian's eigenvalues, rising, with their vectors; none if it is not finite. */
+/** The Hessian's eigenvalues, rising; none if it is not finite. */
 export interface Curvature {
   values: number[];
-  vectors: number[][];
+  /** The eigenvectors of the first and the last. */
+  flattest?: number[];
+  steepest?: number[];
   /** 2/λmax */
   stepLimit?: number;
   kappa?: number;

@@ -30,7 +30,10 @@ Reply curvature(const StatedProblem& stated, const Field& request) {
   const Axes axes(*stated.problem, readPoint(request["point"], *stated.problem));
   Json json;
   json["values"] = axes.values;
-  json["vectors"] = axes.vectors;
+  if (!axes.values.empty()) {
+    json["flattest"] = axes.vectors.front();
+    json["steepest"] = axes.vectors.back();
+  }
   if (!axes.values.empty() && axes.values.back() > 0) {
     json["stepLimit"] = 2 / axes.values.back();
   }

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Curvature } from "../../wasm/explanations.ts";
 import { formatNumber, formatPoint, subscript } from "../draw/format.ts";
-import { ellipse, line, resized, shifted, type Point, type Shape } from "../draw/shapes.ts";
+import { ellipse, line, resized, shifted, type Shape } from "../draw/shapes.ts";
 import type { Host, MapContext, View, ViewKind } from "../figure/registry.ts";
 import { mostCurvatureWork } from "../lab/plane.ts";
 import { AtCursor, labelToward, nothingToExplain } from "./cursor.ts";
@@ -26,7 +26,7 @@ class CurvatureView implements View {
     const { lab } = this.host;
     const curvature = this.#curvature.get();
     if (!curvature) return nothingToExplain;
-    const { values, vectors, kappa, axisRatio, stepLimit } = curvature;
+    const { values, flattest = [], steepest = [], kappa, axisRatio, stepLimit } = curvature;
     if (values.length === 0) return html`<p class="note">The Hessian is not finite at this point.</p>`;
     const fact = (name: string, value: string) =>
       html`<dt>${name}</dt>
@@ -39,7 +39,7 @@ class CurvatureView implements View {
         ${extremesOf(curvature).map((axis) => [
           fact(`eigenvalue λ${subscript(axis + 1)}`, formatNumber(values[axis])),
           values.length > 1
-            ? fact(`eigenvector u${subscript(axis + 1)}`, formatPoint(vectors[axis] ?? [], 4))
+            ? fact(`eigenvector u${subscript(axis + 1)}`, formatPoint(axis === 0 ? flattest : steepest, 4))
             : nothing,
         ])}
         ${kappa && values.length > 1 ? [fact("condition number κ", formatNumber(kappa)), fact("axis ratio √κ", formatNumber(axisRatio))] : nothing}
@@ -56,7 +56,7 @@ class CurvatureView implements View {
     if (!curvature || !lab.focus || lab.dimension !== 2 || curvature.values.length === 0) return [];
     const { accent, warning } = theme.colors;
     const origin = place(lab.focus.point);
-    const [flat, steep] = curvature.vectors.map((vector) => frame.move(vector)) as [Point, Point];
+    const [flat, steep] = [frame.move(curvature.flattest ?? []), frame.move(curvature.steepest ?? [])];
     const scale = longestArm / Math.hypot(...flat);
     const arms = [
       resized(flat, longestArm),
