@@ -27,20 +27,14 @@ function openLandscape(engine: Engine, scene: SceneInput): Landscape {
 
 /** A long list takes several frames to copy to a worker or into the tab's history, and a typed array takes none. */
 function withPackedRows(problem: Problem): Problem {
-  const isLong = (column: unknown): column is number[] => Array.isArray(column) && column.length > 5000;
-  const tables = Object.entries(problem).flatMap(([key, table]: [string, object | undefined]) =>
-    (key === "data" || key === "validation") && Object.values(table ?? {}).some(isLong)
-      ? [
-          [
-            key,
-            Object.fromEntries(
-              Object.entries(table as Columns).map(([name, column]) => [name, Float64Array.from(column)]),
-            ),
-          ],
-        ]
-      : [],
-  );
-  return { ...problem, ...Object.fromEntries(tables) };
+  const isLong = (column: unknown) => Array.isArray(column) && column.length > 5000;
+  const packed = { ...problem } as Problem & Partial<Record<"data" | "validation", Columns>>;
+  for (const key of ["data", "validation"] as const) {
+    const columns = Object.entries(packed[key] ?? {});
+    if (columns.some(([, column]) => isLong(column)))
+      packed[key] = Object.fromEntries(columns.map(([name, column]) => [name, Float64Array.from(column)]));
+  }
+  return packed;
 }
 
 /** A scene being run: its wasm objects, and the results so far. */
