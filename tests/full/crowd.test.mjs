@@ -28,7 +28,10 @@ test("200 figures share one wasm instance, and removing them frees their memory"
     WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
       construct(Real, parts) {
         const instance = new Real(...parts);
-        globalThis.memories.push(Object.values(instance.exports).find((each) => each instanceof WebAssembly.Memory));
+        // A compiled formula is an instance too, but it works in its engine's memory and exports none.
+        globalThis.memories.push(
+          ...Object.values(instance.exports).filter((each) => each instanceof WebAssembly.Memory),
+        );
         return instance;
       },
     });
