@@ -2,21 +2,12 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import axe from "axe-core";
 import { fragmentOf } from "../../web/share/link.ts";
 import { descentLab, preset, scratchFolder } from "../library/support.mjs";
-import { openSite } from "./harness.mjs";
+import { assertAccessible, openSite, phone } from "./harness.mjs";
 
 const site = await openSite();
 after(() => site.close());
-
-async function assertAccessible({ page }) {
-  await page.evaluate(axe.source);
-  assert.deepEqual(
-    (await page.evaluate(() => globalThis.axe.run({ preload: false }))).violations.map(({ id }) => id),
-    [],
-  );
-}
 
 test("a lecturer sets a challenge, a student meets it on a phone, and the command agrees", async () => {
   const lecturer = await site.visit(`playground.html${fragmentOf(await preset("neuron"))}`);
@@ -36,11 +27,7 @@ test("a lecturer sets a challenge, a student meets it on a phone, and the comman
   await assertAccessible(lecturer);
   await lecturer.close();
 
-  const student = await site.visit(challenge, {
-    viewport: { width: 360, height: 740 },
-    hasTouch: true,
-    isMobile: true,
-  });
+  const student = await site.visit(challenge, phone);
   assert.match(
     await student.text(".desk"),
     /Get the loss under 0\.0001 within 60 gradient evaluations\..*Not yet\. .* after 161 .*the budget is 60/,

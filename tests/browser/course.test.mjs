@@ -2,15 +2,13 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import axe from "axe-core";
 import { loadEngine } from "../../wasm/engine.ts";
 import { Calculator } from "../../web/course/calculator.ts";
-import { isPainted, openSite } from "./harness.mjs";
+import { assertAccessible, isPainted, openSite, phone } from "./harness.mjs";
 
 const site = await openSite();
 after(() => site.close());
 const lessons = readdirSync("dist/site/lessons").filter((name) => name.endsWith(".html"));
-const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 const calculator = new Calculator(await loadEngine());
 
 async function assertSound({ page }) {
@@ -35,12 +33,7 @@ async function assertSound({ page }) {
         hash,
       );
   }
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false, resultTypes: ["violations"] }));
-  assert.deepEqual(
-    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`),
-    [],
-  );
+  await assertAccessible({ page });
 }
 
 const press = (exercise, name) => exercise.getByRole("button", { name, exact: true }).click();

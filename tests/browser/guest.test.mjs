@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { fragmentOf } from "../../web/share/link.ts";
 import { assertClose, preset } from "../library/support.mjs";
-import { courseWith, openSite } from "./harness.mjs";
+import { courseWith, openSite, phone } from "./harness.mjs";
 
 const bowl = await preset("bowl");
 const figure = (attributes = "", scene = bowl) =>
@@ -132,11 +132,7 @@ test("the wheel scrolls the page, and the address and Back are left alone", asyn
 });
 
 test("a finger on the map or the chart scrolls the page, and changes nothing", async () => {
-  const tab = await site.visit("course/phone.html", {
-    viewport: { width: 360, height: 740 },
-    hasTouch: true,
-    isMobile: true,
-  });
+  const tab = await site.visit("course/phone.html", phone);
   const [before, session] = [await tab.scene(), await tab.page.context().newCDPSession(tab.page)];
   for (const part of [".map", ".chart"]) {
     const { x, y, width, height } = await tab.page.locator(part).boundingBox();

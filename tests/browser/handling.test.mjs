@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import axe from "axe-core";
 import { run } from "descent-lab";
 import { preset } from "../library/support.mjs";
-import { openSite } from "./harness.mjs";
+import { assertAccessible, openSite, phone } from "./harness.mjs";
 
 const site = await openSite();
 after(() => site.close());
 
-const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+const sharpPhone = { ...phone, deviceScaleFactor: 2 };
 const line = await preset("line");
 const everyPanel = [
   "chart",
@@ -170,7 +169,7 @@ test("playback follows the speed, and with reduced motion it does not glide", as
 });
 
 test("a phone can pinch, tap, drag and change a sign, and never scrolls sideways", async () => {
-  const tab = await site.visit("playground.html", phone);
+  const tab = await site.visit("playground.html", sharpPhone);
   const session = await tab.page.context().newCDPSession(tab.page);
   const swipe = async (...frames) => {
     for (const [index, points] of frames.entries()) {
@@ -216,25 +215,17 @@ for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the ${colorScheme} theme`, async () => {
     for (const [path, options] of [
       ["playground.html", {}],
-      ["playground.html", phone],
+      ["playground.html", sharpPhone],
       ["index.html", {}],
     ]) {
       const tab = await site.visit(path, { ...options, colorScheme });
-      await tab.page.evaluate(axe.source);
-      const audit = async () => {
-        const { violations } = await tab.page.evaluate(() => window.axe.run({ preload: false }));
-        assert.deepEqual(
-          violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 150)).join("\n")}`),
-          [],
-        );
-      };
-      await audit();
+      await assertAccessible(tab);
       await tab.setScene(busy);
       await openEverything(tab);
-      await audit();
+      await assertAccessible(tab);
       await tab.setScene({ ...line, view: { show: ["surface"] } });
       if (path !== "index.html") await tab.field("Model").fill("w x + (");
-      await audit();
+      await assertAccessible(tab);
       await tab.close();
     }
   });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { serve } from "../../web/cli/serve.ts";
 import { scratchFolder } from "../library/support.mjs";
@@ -12,6 +13,8 @@ export const quiet = [
   "--no-first-run",
   "--disable-quic",
 ];
+
+export const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 /** The built site under its strict Content-Security-Policy, and a browser to visit it with. */
 export async function openSite(args = [], folder = "dist/site") {
@@ -108,3 +111,12 @@ export const isPainted = (figure) => {
   const hasInk = (canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
   return canvases.length > 0 && canvases.every(hasInk);
 };
+
+export async function assertAccessible({ page }) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false, resultTypes: ["violations"] }));
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`),
+    [],
+  );
+}

@@ -3,12 +3,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import axe from "axe-core";
 import { decode } from "fast-png";
 import readQr from "jsqr";
 import { fragmentOf, readScene } from "../../web/share/link.ts";
 import { descentLab, hostileLabels, preset, reader, withHostileText } from "../library/support.mjs";
-import { courseWith, isPainted, openSite } from "./harness.mjs";
+import { assertAccessible, courseWith, isPainted, openSite } from "./harness.mjs";
 
 const folder = courseWith({});
 const site = await openSite([], folder);
@@ -47,11 +46,7 @@ test("the dialog gives the link, a QR code of it, and snippets that work", async
   const link = await tab.page.evaluate(() => navigator.clipboard.readText());
   const scene = await tab.scene();
   assert.deepEqual(readScene(link), { ...scene, view: { ...scene.view, show: ["chart", "table"] } });
-  await tab.page.evaluate(axe.source);
-  assert.deepEqual(
-    (await tab.page.evaluate(() => globalThis.axe.run())).violations.map(({ id }) => id),
-    [],
-  );
+  await assertAccessible(tab);
 
   for (const [name, frame] of [["page"], ["frame", "iframe"]]) {
     const snippet = await tab.field(`The snippet for a ${name}`).inputValue();

@@ -2,11 +2,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import axe from "axe-core";
 import { cloud, findStepSize, run, tune } from "descent-lab";
 import { fragmentOf } from "../../web/share/link.ts";
 import { assertClose, preset } from "../library/support.mjs";
-import { courseWith, numbersIn, openSite } from "./harness.mjs";
+import { assertAccessible, courseWith, numbersIn, openSite } from "./harness.mjs";
 
 const [bowl, himmelblau, sharp, line] = await Promise.all(["bowl", "himmelblau", "sharp", "line"].map(preset));
 const showing = (scene, view, more) => ({ ...scene, ...more, view: { ...scene.view, ...view } });
@@ -219,12 +218,7 @@ test("on a phone, in either theme, the views fit and axe finds nothing", async (
     await settle(tab);
     assert.equal(await tab.page.locator(".panel descent-lab-plot").count(), 5);
     assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 360);
-    await tab.page.evaluate(axe.source);
-    const { violations } = await tab.page.evaluate(() => window.axe.run({ preload: false }));
-    assert.deepEqual(
-      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)}`),
-      [],
-    );
+    await assertAccessible(tab);
     await tab.close();
   }
 });
